@@ -14,7 +14,7 @@ from helpers import COINS
 
 from benchmarks.classes import our_course, stock_course
 from benchmarks.measure import measure
-from course.notebooks.lesson import resolve_lesson
+from course.assignments.assignment import resolve_lesson
 
 CLASS = 100
 

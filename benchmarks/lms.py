@@ -21,7 +21,7 @@ from nbgrader.utils import parse_utc
 from benchmarks.classes import our_course, simulated_submission
 from benchmarks.measure import Cost, measure
 from course.folder import Course
-from course.grading.recording import Recorder
+from course.gradebook.recording import Recorder
 from course.grading.results import load_result, save_result
 
 TARGET_SECONDS = 5

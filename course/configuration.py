@@ -36,7 +36,7 @@ def configure(c: Config, config_file: str) -> None:
     root = Path(config_file).resolve().parent
     c.CourseDirectory.root = str(root)
     c.Exchange.root = str(root / "exchange")
-    c.ExchangeFactory.collect = "course.classroom.collecting.exchange.CollectRegularFiles"
+    c.ExchangeFactory.collect = "course.hooks.exchange.CollectRegularFiles"
     c.CourseDirectory.solution_directory = "solutions"
     c.GenerateAssignment.preprocessors = RELEASE_STEPS
     c.GenerateSolution.preprocessors = SOLUTION_STEPS
@@ -47,10 +47,10 @@ def configure(c: Config, config_file: str) -> None:
     c.Execute.store_widget_state = False
     if "transport_encryption" in KernelManager.class_trait_names():
         c.KernelManager.transport_encryption = "auto"
-    c.ExportApp.plugin_class = "course.classroom.exporting.plugin.GradesPlugin"
+    c.ExportApp.plugin_class = "course.hooks.export.GradesPlugin"
     c.Grader.converters = True
-    _take_over(Autograde, "course.grading.converter:autograde")
-    _take_over(GenerateFeedback, "course.classroom.reporting.converter:generate_feedback")
+    _take_over(Autograde, "course.hooks.autograde:autograde")
+    _take_over(GenerateFeedback, "course.hooks.feedback:generate_feedback")
 
 
 @functools.cache

@@ -15,8 +15,8 @@ from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from course.assignments.assignment import Lesson, lesson_names, load_lesson, resolve_lesson
 from course.errors import CourseError
-from course.notebooks.lesson import Lesson, lesson_names, load_lesson, resolve_lesson
 
 CONFIG_FILE = "nbgrader_config.py"
 

@@ -15,11 +15,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.notebooks.cells import cells_of, read_notebook
-from course.notebooks.lesson import lesson_names, load_lesson, notebook_path
-from course.notebooks.rebuild import rebuild
+from course.assignments.assignment import lesson_names, load_lesson, notebook_path
+from course.assignments.cells import cells_of, read_notebook
+from course.grading.run import run_notebook
 from course.sandbox.limits import Policy
-from course.scoring.run import run_notebook
+from course.submissions.rebuild import rebuild
 
 ROOT = Path(__file__).resolve().parents[1]
 # LESSON=03 limits the tests to the lesson being written.

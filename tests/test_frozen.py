@@ -1,8 +1,8 @@
 """What an earlier release stored must open whole.
 
 frozen/format-1.zip is a course folder as commit 355095b left it: two masters and their releases, a
-worked copy of lesson 03, a Canvas collection with receipts and an earlier attempt, results, feedback
-inputs, and a gradebook with marks, comments, a due date and an extension. Never make it again.
+worked copy of lesson 03, a Canvas collection with receipts and earlier attempts, results, and a
+gradebook with marks, comments, a due date and an extension. Never make it again.
 """
 
 import contextlib
@@ -13,10 +13,10 @@ import pytest
 from helpers import COINS, ROOT, cli
 from lms_files import read_rows
 
+from course.assignments.cells import cells_of, read_notebook
 from course.checks import CheckFailed
 from course.checks.session import Session, using
 from course.folder import Course
-from course.notebooks.cells import cells_of, read_notebook
 
 SMALL = "11-magnitudes"
 SCORES = {

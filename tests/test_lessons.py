@@ -9,13 +9,13 @@ import pytest
 from answer_bank import LESSONS, lesson, notebook, solved_namespace
 from helpers import ROOT, new_course, run, submit
 
+from course.assignments.assignment import STAMP, TARGETS_CELL, notebook_path
+from course.assignments.cells import cells_of, read_notebook, squeezed
 from course.checks import stored
 from course.checks.session import Session, using
-from course.notebooks.cells import cells_of, read_notebook, squeezed
-from course.notebooks.lesson import STAMP, TARGETS_CELL, notebook_path
-from course.notebooks.rebuild import rebuild
+from course.grading.run import run_notebook
 from course.sandbox.limits import Policy
-from course.scoring.run import run_notebook
+from course.submissions.rebuild import rebuild
 
 every_lesson = pytest.mark.parametrize("name", LESSONS)
 

@@ -17,11 +17,11 @@ from nbgrader.converters import BaseConverter, GenerateAssignment, GenerateSolut
 from nbgrader.converters.base import NbGraderException
 from nbgrader.preprocessors import ClearOutput, ClearSolutions, ComputeChecksums, LockCells
 
+from course.assignments.assignment import notebook_path
+from course.assignments.cells import read_notebook
 from course.authoring.preprocessors import SyncCells
 from course.errors import CourseError
 from course.folder import Course
-from course.notebooks.cells import read_notebook
-from course.notebooks.lesson import notebook_path
 from course.workers import InThisThread, core_count, process_pool
 
 

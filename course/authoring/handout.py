@@ -8,11 +8,11 @@ from importlib.metadata import requires
 from pathlib import Path
 
 import course as package
+from course.assignments.assignment import notebook_path
+from course.assignments.contents import CONTENTS, contents_page
 from course.errors import CourseError
 from course.files import write_whole
 from course.folder import Course
-from course.notebooks.contents import CONTENTS, contents_page
-from course.notebooks.lesson import notebook_path
 
 _NEEDED = re.compile(
     r"(corner|emcee|ipywidgets|jupyterlab|matplotlib|nbgrader|numpy|requests|scipy)\b"

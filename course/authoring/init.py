@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
+from course.assignments.assignment import shipped_root
 from course.errors import CourseError
-from course.notebooks.lesson import shipped_root
 
 
 def init_course(folder: Path) -> None:

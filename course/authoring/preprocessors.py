@@ -9,9 +9,9 @@ from nbformat.v4 import new_code_cell
 from nbgrader import preprocessors as stock
 from nbgrader.api import Comment, Grade, MissingEntry
 
+from course.assignments.assignment import STAMP, TARGETS_CELL, source_digest
+from course.assignments.cells import cells_of
 from course.errors import CourseError
-from course.notebooks.cells import cells_of
-from course.notebooks.lesson import STAMP, TARGETS_CELL, source_digest
 
 Processed = tuple[NotebookNode, dict[str, Any]]
 _WIDGET = "application/vnd.jupyter.widget-view+json"

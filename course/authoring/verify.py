@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from course.assignments import code
+from course.assignments.assignment import data_files, notebook_path
+from course.assignments.cells import Cell, cells_of, read_notebook, squeezed
 from course.checks import stored
 from course.checks.session import Session
 from course.errors import CourseError
-from course.notebooks import code
-from course.notebooks.cells import Cell, cells_of, read_notebook, squeezed
-from course.notebooks.lesson import data_files, notebook_path
-from course.notebooks.rebuild import Rebuilt, Step, as_solved
+from course.grading.run import Run, run_notebook
 from course.sandbox.limits import Policy
-from course.scoring.run import Run, run_notebook
+from course.submissions.rebuild import Rebuilt, Step, as_solved
 
 _SECRET = r"(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
 _REGION = re.compile(rf"BEGIN {_SECRET}[^\n]*\n(.*?)\n[^\n]*END {_SECRET}", re.DOTALL)

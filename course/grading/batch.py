@@ -12,18 +12,18 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 from traitlets import TraitError
 
+from course.assignments.assignment import Lesson, shipped_root
 from course.configuration import Grader
 from course.errors import CourseError
 from course.files import write_whole
 from course.folder import Course
+from course.gradebook.recording import Recorder
 from course.grading.fingerprint import fingerprint, grader_digest
 from course.grading.one import grade_submission
-from course.grading.recording import Recorder
 from course.grading.results import Result, load_result, save_result
-from course.notebooks.lesson import Lesson, shipped_root
-from course.notebooks.submission import EXCHANGE_FILES
 from course.sandbox.launch import isolation_problem
 from course.sandbox.limits import Policy
+from course.submissions.finding import EXCHANGE_FILES
 
 Graded = tuple[Result, str | None]
 

@@ -4,13 +4,13 @@ import functools
 import hashlib
 from pathlib import Path
 
+from course.assignments.assignment import Lesson
 from course.errors import CourseError
-from course.notebooks.lesson import Lesson
-from course.notebooks.submission import list_files
 from course.sandbox.limits import Limits
+from course.submissions.finding import list_files
 
 _BYTES_READ = 100_000_000
-_SCORING_CODE = ("checks", "data", "grading", "notebooks", "sandbox", "scoring")
+_SCORING_CODE = ("checks", "data", "grading", "assignments", "sandbox", "submissions")
 
 
 def fingerprint(lesson: Lesson, folder: Path) -> str:

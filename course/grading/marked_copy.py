@@ -9,13 +9,13 @@ import re
 from collections.abc import Container
 from typing import Any
 
+from course.assignments.assignment import Lesson
+from course.assignments.cells import as_text
 from course.checks.pictures import as_html
-from course.notebooks.cells import as_text
-from course.notebooks.lesson import Lesson
-from course.notebooks.rebuild import Rebuilt
+from course.grading.run import Run
+from course.grading.verdicts import Verdict
 from course.sandbox.host import CellRun
-from course.scoring.run import Run
-from course.scoring.verdicts import Verdict
+from course.submissions.rebuild import Rebuilt
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 _FILE_NAME = re.compile(r"[\w .%-]+")

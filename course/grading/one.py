@@ -3,15 +3,15 @@
 import hashlib
 from pathlib import Path
 
+from course.assignments.assignment import Lesson
+from course.assignments.cells import as_text, squeezed
 from course.errors import CourseError, SandboxError
 from course.grading.marked_copy import marked_copy
 from course.grading.results import Result
-from course.notebooks.cells import as_text, squeezed
-from course.notebooks.lesson import Lesson
-from course.notebooks.submission import EXCHANGE_FILES, choose_notebook, is_notebook, list_files
+from course.grading.run import run_notebook
 from course.sandbox.launch import launcher
 from course.sandbox.limits import Policy
-from course.scoring.run import run_notebook
+from course.submissions.finding import EXCHANGE_FILES, choose_notebook, is_notebook, list_files
 
 
 def grade_submission(

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course.files import write_whole
-from course.scoring.verdicts import Verdict
+from course.grading.verdicts import Verdict
 
 RESULT_FILE = "result.json"
 FORMAT = 1

@@ -11,9 +11,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course.assignments.cells import as_text
 from course.checks.calls import LimitPassed, StudentError
 from course.errors import SandboxError
-from course.notebooks.cells import as_text
 from course.sandbox import launch, scratch
 from course.sandbox.limits import Policy
 from course.sandbox.watchdog import Watchdog, memory_problem

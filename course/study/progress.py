@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course.assignments.assignment import Lesson, lesson_names, load_lesson, shipped_root
+from course.assignments.cells import cells_of, read_notebook
 from course.checks.session import Session
 from course.errors import CourseError
-from course.notebooks.cells import cells_of, read_notebook
-from course.notebooks.lesson import Lesson, lesson_names, load_lesson, shipped_root
-from course.notebooks.rebuild import is_for_lesson
-from course.notebooks.submission import choose_notebook, is_notebook
+from course.grading.run import run_notebook
+from course.grading.verdicts import Verdict
 from course.sandbox.limits import Limits, Policy
-from course.scoring.run import run_notebook
-from course.scoring.verdicts import Verdict
+from course.submissions.finding import choose_notebook, is_notebook
+from course.submissions.rebuild import is_for_lesson
 
 _MOST_FILES, _LARGEST_FILE = 50, 1e6
 

@@ -7,10 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from course.assignments.assignment import lesson_names, shipped_root
+from course.assignments.contents import CONTENTS, contents_page
 from course.errors import CourseError
 from course.files import write_whole
-from course.notebooks.contents import CONTENTS, contents_page
-from course.notebooks.lesson import lesson_names, shipped_root
 from course.programs import put_on_path
 
 

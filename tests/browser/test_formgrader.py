@@ -8,8 +8,8 @@ import pytest
 from helpers import COINS, cli, grade_all, jupyter_server, submit
 from playwright.sync_api import expect
 
-from course.classroom.reporting.feedback import write_feedback
 from course.folder import Course
+from course.pages.feedback import write_feedback
 
 WRITTEN = "written-companions"
 RUN = "window.ran=1"

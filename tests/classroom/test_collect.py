@@ -21,15 +21,15 @@ from lms_files import (
     zipped,
 )
 
-from course.classroom.collecting import downloads
-from course.classroom.collecting.collect import collect
-from course.classroom.collecting.downloads import Entry
-from course.classroom.collecting.layouts import Attempt, sort_out
-from course.classroom.collecting.unpacking import unpack
-from course.classroom.receipts import load_receipt
-from course.classroom.students import read_students
 from course.errors import CourseError
-from course.notebooks.submission import list_files
+from course.lms import downloads
+from course.lms.collect import collect
+from course.lms.downloads import Entry
+from course.lms.layouts import Attempt, sort_out
+from course.lms.students import read_students
+from course.lms.unpacking import unpack
+from course.submissions.finding import list_files
+from course.submissions.receipts import load_receipt
 
 NOTEBOOK = f"{COINS}.ipynb"
 NEXT = "04-next"

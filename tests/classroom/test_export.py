@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from lms_files import MOODLE_HEADER, WRITTEN, mark, moodle_file, moodle_row, read_rows, save, work
 
 from course.authoring.build import build
-from course.classroom.collecting.collect import collect
-from course.classroom.exporting.export import export
-from course.classroom.sheets import SEPARATORS, Sheet
 from course.errors import CourseError
 from course.folder import Course
+from course.lms.collect import collect
+from course.lms.export import export
+from course.lms.sheets import SEPARATORS, Sheet
 
 NEXT = "04-next"
 CANVAS = """\

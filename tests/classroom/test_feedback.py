@@ -14,16 +14,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nbgrader.utils import notebook_hash
 
-from course.classroom.collecting.layouts import CANVAS
-from course.classroom.receipts import Receipt, save_receipt
-from course.classroom.reporting.feedback import write_feedback
-from course.classroom.reporting.markup import MAX_FORMATTED, markdown
-from course.classroom.reporting.outline import questions_of
+from course.assignments.assignment import Lesson
+from course.assignments.cells import Cell
 from course.errors import CourseError
 from course.folder import Course
 from course.grading.results import load_result, save_result
-from course.notebooks.cells import Cell
-from course.notebooks.lesson import Lesson
+from course.lms.layouts import CANVAS
+from course.pages.feedback import write_feedback
+from course.pages.markup import MAX_FORMATTED, markdown
+from course.pages.outline import questions_of
+from course.submissions.receipts import Receipt, save_receipt
 
 
 @pytest.fixture

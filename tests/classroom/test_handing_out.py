@@ -10,9 +10,9 @@ import zipfile
 from answer_bank import LESSONS, notebook
 from helpers import COINS, ROOT, cli, grade_all, run
 
+from course.assignments.assignment import notebook_path
+from course.assignments.cells import cells_of, read_notebook
 from course.authoring.verify import leaks
-from course.notebooks.cells import cells_of, read_notebook
-from course.notebooks.lesson import notebook_path
 
 RUN_CELLS = """
 import json, sys

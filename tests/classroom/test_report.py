@@ -10,9 +10,9 @@ from helpers import COINS, grade_all, submit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course.classroom.reporting.feedback import write_feedback
-from course.classroom.reporting.report import histogram
 from course.grading.results import load_result, save_result
+from course.pages.feedback import write_feedback
+from course.pages.report import histogram
 
 
 @pytest.fixture

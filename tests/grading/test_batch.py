@@ -14,8 +14,8 @@ from helpers import BIN, COINS, cli, grade_all, submit
 from submissions import FULL, WRONG_MODE, add, blank, graded, printed, solved
 
 from course.authoring.build import build
-from course.classroom.grades import read_grades
 from course.errors import CourseError
+from course.gradebook.grades import read_grades
 from course.grading import batch
 from course.grading.batch import grade_class
 from course.workers import InThisThread

@@ -59,7 +59,7 @@ def test_cannot_read(course, tmp_path, monkeypatch):
         tmp_path / "exam.txt",
         ROOT / "source" / COINS / f"{COINS}.ipynb",
         ROOT / "solutions" / COINS / f"{COINS}.ipynb",
-        ROOT / "course" / "demo.py",
+        ROOT / "course" / "cli" / "demo.py",
         f"/proc/{os.getpid()}/environ",
         f"/proc/{os.getpid()}/mem",
     ]

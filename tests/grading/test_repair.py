@@ -22,9 +22,9 @@ from submissions import (
     solved,
 )
 
+from course.assignments.cells import cells_of
 from course.grading.marked_copy import inert_markdown
-from course.notebooks.cells import cells_of
-from course.notebooks.rebuild import rebuild
+from course.submissions.rebuild import rebuild
 
 TEST = "test-posterior_mode"
 

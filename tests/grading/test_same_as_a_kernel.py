@@ -6,7 +6,7 @@ from answer_bank import LESSONS, bank, grade, lesson, notebook
 from nbclient import NotebookClient
 from nbgrader.utils import determine_grade
 
-from course.notebooks.cells import cells_of
+from course.assignments.cells import cells_of
 
 
 def submissions(name):

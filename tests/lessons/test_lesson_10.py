@@ -10,10 +10,10 @@ import pytest
 from answer_bank import ROOT, lesson, solved_namespace
 from scipy import stats
 
+from course.assignments.assignment import notebook_path
+from course.assignments.cells import cells_of, read_notebook
 from course.checks import Chain
 from course.checks.session import Session, using
-from course.notebooks.cells import cells_of, read_notebook
-from course.notebooks.lesson import notebook_path
 
 NAME = "10-mcmc"
 SEEDS = range(200)

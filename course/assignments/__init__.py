@@ -1,0 +1,1 @@
+"""Assignments as data: their notebooks, cells and questions."""

@@ -1,1 +1,0 @@
-"""An instructor's week: hand out, collect, give feedback and return grades."""

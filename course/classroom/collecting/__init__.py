@@ -1,1 +1,0 @@
-"""From an LMS download or the exchange to submitted/."""

@@ -1,1 +1,0 @@
-"""From the gradebook to a spreadsheet or an LMS."""

@@ -1,0 +1,5 @@
+"""The command line: parse and print."""
+
+from course.cli.commands import main
+
+__all__ = ["main"]

@@ -1,0 +1,240 @@
+"""The `bayes-course` command. Each command imports what it needs, so that `--help` is quick."""
+
+import glob
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from course.errors import CourseError
+
+if TYPE_CHECKING:
+    from course.folder import Course
+
+PATH = click.Path(path_type=Path)
+LEARNER_FOLDER = Path("bayes-lessons")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # In the order of use
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # Not every console has ✓ and ✗.
+        # jsonschema would spend most of a second loading this, for a check that nothing here uses.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        try:
+            return super().invoke(ctx)
+        except (CourseError, OSError) as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bayes-course")
+def main() -> None:
+    """Bayesian statistics for astronomers.
+
+    Learners need `start` and `check`. Instructors run `init` once, and the commands after it in
+    the course folder that it makes. LESSON is a name or a number: 03-coin-flips or 03.
+    """
+
+
+def _course() -> "Course":
+    from course.folder import Course
+
+    return Course.open(Path.cwd())
+
+
+def _learner_folder() -> Path:
+    """The folder that `start` made, whether we are in it or beside it."""
+    from course.assignments.contents import CONTENTS
+
+    return Path() if Path(CONTENTS).is_file() else LEARNER_FOLDER
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, metavar="[DIR] [JUPYTERLAB OPTIONS]")
+@click.option("--copy-only", is_flag=True, help="Do not open JupyterLab.")
+def start(arguments: tuple[str, ...], copy_only: bool) -> None:
+    """Copy the lessons to a folder and open JupyterLab there.
+
+    DIR is bayes-lessons unless you name another. Your work in it is never changed.
+    """
+    from course.study.start import copy_lessons, open_lab
+
+    named = bool(arguments) and not arguments[0].startswith("-")
+    folder = Path(arguments[0]) if named else _learner_folder()
+    copied = copy_lessons(folder)
+    click.echo(f"The lessons are in {folder.resolve()} ({len(copied)} copied now).")
+    if not copy_only:
+        sys.exit(open_lab(folder, arguments[named:]))
+
+
+@main.command()
+@click.argument("path", type=PATH, required=False)
+def check(path: Path | None) -> None:
+    """Run every test, hidden ones too, on your own notebooks.
+
+    PATH is a notebook, a folder or a lesson's number. It exits with 1 unless every test passes.
+    """
+    from course.sandbox.launch import launcher
+
+    launcher()  # Its imports run alongside ours.
+    from course.cli.terminal import show_progress
+    from course.study.progress import check_work
+
+    folder = LEARNER_FOLDER if LEARNER_FOLDER.is_dir() else Path()
+    if path and not path.exists():
+        path = next(folder.glob(f"{glob.escape(path.name.zfill(2))}*"), path)
+    lessons = check_work(path or folder)
+    show_progress(lessons)
+    sys.exit(0 if all(lesson.complete for lesson in lessons) else 1)
+
+
+@main.command()
+@click.argument("folder", metavar="[DIR]", type=PATH, default="bayes-demo")
+def demo(folder: Path) -> None:
+    """Release the lessons, and grade a small simulated class.
+
+    It makes a course folder, bayes-demo unless you name another.
+    """
+    from course.cli.demo import run_demo
+    from course.cli.terminal import show_grades
+
+    for lesson, summary in run_demo(folder, click.echo):
+        click.echo(f"\n{lesson}")
+        show_grades(summary)
+    page = folder / "feedback" / "typical-mistakes" / lesson / f"{lesson}.html"
+    click.echo(f"\nEach student's feedback is in {folder / 'feedback'}. Try {page}")
+    click.echo(f"The class reports are in {folder / 'reports'}.")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+def init(folder: Path) -> None:
+    """Make a course folder, with the lessons' masters and the settings."""
+    from course.authoring.init import init_course
+
+    init_course(folder)
+    click.echo(f"Made {folder}. Go there and run: bayes-course build")
+
+
+@main.command()
+@click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+def build(lessons: tuple[str, ...]) -> None:
+    """Make release/ and solutions/ from source/.
+
+    Nothing is replaced unless every solution passes, every blank fails and no answer leaks.
+    """
+    from course.authoring.build import build as build_lessons
+
+    names = build_lessons(_course(), lessons, on_built=lambda name: click.echo(f"Verified {name}"))
+    click.echo(f"Built {len(names)} of the lessons into release/ and solutions/.")
+
+
+@main.command()
+@click.argument("lessons", metavar="LESSON...", nargs=-1, required=True)
+@click.option("--output", "-o", type=PATH, help="Where to write the zip. [default: in handouts/]")
+def handout(lessons: tuple[str, ...], output: Path | None) -> None:
+    """Zip released lessons with all that a student needs to run them."""
+    from course.authoring.handout import write_handout
+
+    click.echo(f"Wrote {write_handout(_course(), lessons, output)}")
+
+
+@main.command()
+@click.argument("lesson")
+@click.argument("path", type=PATH)
+@click.option("--roster", type=PATH, help="Moodle's grading worksheet, for times and addresses.")
+@click.option("--force", is_flag=True, help="Also take what looks older, or like another lesson.")
+def collect(lesson: str, path: Path, roster: Path | None, force: bool) -> None:
+    """Put an LMS download, or a folder of students' work, into submitted/.
+
+    PATH is from Canvas, Moodle or Blackboard, or has a folder or a notebook named for each student.
+    It is safe to run again: earlier attempts are kept.
+    """
+    from course.cli.lms_reports import show_collection
+    from course.lms.collect import collect as collect_download
+
+    show_collection(collect_download(_course(), lesson, path, roster, force))
+
+
+@main.command()
+@click.argument("lesson")
+@click.option("--jobs", "-j", type=click.IntRange(1), help="How many at once. [default: all cores]")
+@click.option("--force", is_flag=True, help="Also grade what has not changed.")
+@click.option("--no-isolation", is_flag=True, help="Run students' code with all your permissions.")
+def grade(lesson: str, jobs: int | None, force: bool, no_isolation: bool) -> None:
+    """Grade submitted/ into autograded/ and the gradebook."""
+    from course.cli.terminal import progress_bar, show_grades
+    from course.workers import core_count, process_pool
+
+    jobs = jobs or core_count()
+    preload = ["course.grading.one", "scipy.stats"]
+    with process_pool(jobs, preload) as pool, progress_bar("Grading") as progress:
+        from course.grading.batch import grade_class  # nbgrader loads while the workers do.
+
+        summary = grade_class(
+            _course(),
+            lesson,
+            pool,
+            force=force,
+            isolate=not no_isolation,
+            in_flight=2 * jobs,
+            progress=progress,
+        )
+    show_grades(summary)
+    click.echo("These are the autograded points, before marks by hand and late penalties.")
+    click.echo(
+        f"Next: mark any written answers in Formgrader, then: bayes-course feedback {lesson}"
+    )
+
+
+@main.command()
+@click.argument("lesson")
+def feedback(lesson: str) -> None:
+    """Write a page for each student, and the class report.
+
+    The pages go in feedback/ and are for the students. The report goes in reports/ and is not.
+    """
+    from course.pages.feedback import write_feedback
+
+    course = _course()
+    written = write_feedback(course, lesson)
+    click.echo(f"Pages written to feedback/<student>/{written.report.stem}/: {len(written.pages)}.")
+    for warning in written.warnings:
+        click.echo(warning)
+    click.echo(f"The class report is {written.report.relative_to(course.root)}")
+
+
+@main.command()
+@click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+@click.option(
+    "--format",
+    type=click.Choice(["csv", "canvas", "moodle"], case_sensitive=False),
+    help="[default: the roster's, or else csv]",
+)
+@click.option("--roster", type=PATH, help="A Canvas gradebook or Moodle worksheet to fill in.")
+@click.option("--column", help="The Canvas assignment, if its title is not the lesson's.")
+@click.option("--output", "-o", type=PATH, help="[default: grades.csv or grades-FORMAT.csv]")
+def export(
+    lessons: tuple[str, ...],
+    format: str | None,
+    roster: Path | None,
+    column: str | None,
+    output: Path | None,
+) -> None:
+    """Write grades for a spreadsheet or an LMS.
+
+    With no LESSON, it takes all that have been handed in, or those that the roster is for.
+    A student who has no score is left empty, never 0.
+    """
+    from course.cli.lms_reports import show_export
+    from course.lms.export import export as export_grades
+
+    show_export(*export_grades(_course(), lessons, format, roster, column, output))

@@ -1,0 +1,54 @@
+"""What `collect` and `export` say in the terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from course.cli.terminal import plain
+from course.submissions.attempts import NEW, OLDER, REPLACED, UNCHANGED
+
+if TYPE_CHECKING:
+    from course.lms.collect import Collection
+    from course.lms.export import Report
+
+_NAMES_SHOWN = 30
+
+
+def show_collection(collection: "Collection") -> None:
+    for arrival in collection.arrivals:
+        remarks = ["marked late"] * arrival.late + arrival.notes
+        if remarks or arrival.outcome != UNCHANGED:
+            _say(f"{arrival.student}: {'; '.join([arrival.outcome, *remarks])}")
+    if collection.unplaced:
+        print("\nNot placed:")
+    for name, why in collection.unplaced:
+        _say(f"  {name}: {why}")
+    if collection.clutter:
+        _say(f"\nHidden and system files left out: {_listed(sorted(collection.clutter))}")
+    for note in collection.notes:
+        _say(f"\n{note}")
+    count = Counter(arrival.outcome for arrival in collection.arrivals)
+    outcomes = [f"{count[o]} {o}" for o in (NEW, REPLACED, UNCHANGED, OLDER) if count[o]]
+    print(
+        f"\nCollected from {collection.system}: {', '.join(outcomes)}. "
+        f"Files not placed: {len(collection.unplaced)}.\n"
+        f"Next: bayes-course grade {collection.lesson}"
+    )
+
+
+def show_export(output: Path, reports: Sequence["Report"]) -> None:
+    for report in reports:
+        _say(f"{report.lesson}: {report.summary}")
+        for what, students in report.warnings.items():
+            _say(f"  {what}: {_listed(students)}")
+    _say(f"Wrote {output}")
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f"; and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+    return "; ".join(names[:_NAMES_SHOWN]) + more
+
+
+def _say(text: str) -> None:
+    print(plain(text).plain)

@@ -1,0 +1,1 @@
+"""What nbgrader's commands and Formgrader run in a course folder. `configuration` installs it."""

@@ -1,0 +1,42 @@
+"""What a student typed into one of the lesson's own cells, which is about to be restored."""
+
+import re
+
+from course.assignments import code
+from course.assignments.cells import Cell, same_text, squeezed
+
+_HIDDEN = re.compile(r"BEGIN HIDDEN TESTS.*?END HIDDEN TESTS", re.DOTALL)
+
+
+def salvage(cell: Cell, own: Cell, is_question: bool) -> Cell | None:
+    """A cell with the student's additions to `cell`, if their version `own` has any."""
+    if same_text(own, cell):
+        return None
+    if not cell.is_code:
+        return _added_lines(cell, own, is_question)
+    if not cell.grade_id:  # An open cell is the student's to play with.
+        return Cell(own.kind, own.source)
+    # Of a locked cell, keep new definitions, but no change to what the lesson defines.
+    reserved = code.bound_names(cell.source)
+    given = {statement.source for statement in code.statements(cell.source)}
+    new = [
+        statement.source
+        for statement in code.statements(_HIDDEN.sub("", own.source))
+        if statement.is_definition and statement.source not in given
+        if (names := code.bound_names(statement.source)) - reserved
+        if statement.is_import or not names & reserved
+    ]
+    return Cell("code", "\n".join(new)) if new else None
+
+
+def _added_lines(cell: Cell, own: Cell, is_question: bool) -> Cell | None:
+    given = set(map(squeezed, cell.source.splitlines())) - {""}
+    lines = own.source.splitlines()
+    # Where lines are missing too, it is more likely that the instructor has reworded them.
+    if not is_question and not given <= set(map(squeezed, lines)):
+        return None
+    text = "\n".join(line for line in lines if squeezed(line) not in given).strip("\n")
+    if not text.strip():
+        return None
+    has_function = any(statement.source.startswith("def ") for statement in code.statements(text))
+    return Cell("code" if has_function else "markdown", text, attachments=own.attachments)
