@@ -1,39 +1,57 @@
 """LaTeX as MathML, which browsers draw with no script, font or network."""
 
-import functools
 import html
 import re
-from xml.etree import ElementTree
+from collections.abc import Sequence
 
-from latex2mathml.converter import convert_to_element
+from math_core import LatexToMathML
 
-MAX_FORMULA = 2000  # characters
-# Macros that call each other can make a short formula expand without end.
-_DEFINES_MACRO = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")
-# latex2mathml lacks the first of each pair, or sets it in italics.
-_RESPELLINGS = [
-    (re.compile(r"\{aligned\}"), "{align*}"),
-    (re.compile(r"\\(begin|end)\{equation\*?\}"), ""),
-    (re.compile(r"\\mathrm\{(\w)\}"), r"\\text{\1}"),
-]
+from course.pages.formulae import Formula
+from course.pages.sanitiser import clean_mathml
+from course.pages.tex_macros import Macros, TexError, parse
+from course.pages.tex_respelling import respelled
+
+MAX_FORMULA = 5000  # characters, with its macros expanded; the converter recurses on the C stack
+# Wide accents count as unreliable because some fonts do not stretch them.
+_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
+# TeX reads "95% of them" as 95 and a comment.
+_PERCENTAGE = re.compile(r"\d%|\A[^\n]*(?<!\\)%[^\n]*\Z")
+_STROKE = "linear-gradient(to top {},transparent 47%,currentcolor 49% 51%,transparent 53%)"
+# Chromium and Safari's MathML Core has no <menclose>.
+_ENCLOSURES = {
+    "box": "border:1px solid;padding:0.25em",
+    "updiagonalstrike": "background:" + _STROKE.format("left"),
+    "downdiagonalstrike": "background:" + _STROKE.format("right"),
+    "updiagonalstrike downdiagonalstrike": "background:{},{}".format(
+        *map(_STROKE.format, ["left", "right"])
+    ),
+}
 
 
-@functools.lru_cache(maxsize=1024)
-def mathml(latex: str, display: str) -> str:
-    """The formula, or its source if it cannot be drawn. The result still needs sanitising."""
-    source = f"<code>{html.escape(latex)}</code>"
-    if len(latex) > MAX_FORMULA or _DEFINES_MACRO.search(latex):
-        return source
-    for pattern, replacement in _RESPELLINGS:
-        latex = pattern.sub(replacement, latex)
+def mathml(formulae: Sequence[Formula]) -> list[str]:
+    """Safe HTML for each of a cell's formulae: its drawing, or its source if that is not sure to
+    be right. A macro holds from its definition to the end of the cell."""
+    macros = Macros(budget=5000 + 20 * sum(len(formula.latex) + 1 for formula in formulae))
+    return [_drawn(formula, macros) for formula in formulae]
+
+
+def _drawn(formula: Formula, macros: Macros) -> str:
     try:
-        formula = convert_to_element(latex, display=display)
-        for element in formula.iter():
-            # The library's own `convert` unescapes its whole output, so \text{<b>} becomes a tag.
-            element.text = html.unescape(element.text or "")
-            if element.tag == "mi" and len(element.text) > 1 and element.text.isalpha():
-                element.tag = "mo"  # Otherwise \ln a reads "lna".
-                element.attrib.update(lspace="0.15em", rspace="0.15em")
-        return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
-    except Exception:  # Its errors have no common base.
-        return source
+        if _PERCENTAGE.search(formula.latex):
+            raise TexError("a comment that may be a percentage")
+        latex = respelled(macros.expand(parse(formula.latex)))
+        if len(latex) > MAX_FORMULA:
+            raise TexError("too long")
+        if not latex.strip():
+            return ""
+        drawing = _CONVERTER.convert_with_local_state(latex, displaystyle=formula.is_display)
+        drawing = re.sub(r'<menclose notation="([^"]*)"', _enclosure, drawing)
+        return clean_mathml(drawing.replace("</menclose>", "</mrow>"))
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in the converter's Rust is no Exception.
+        return f'<code style="white-space:pre-wrap">{html.escape(formula.source)}</code>'
+
+
+def _enclosure(found: re.Match[str]) -> str:
+    return f'<mrow style="{_ENCLOSURES[found[1]]}"'

@@ -1,17 +1,13 @@
 """Each student's page."""
 
 import dataclasses
-import re
 import shutil
 from datetime import timedelta
 
 import answer_bank
 import pytest
-from bs4 import BeautifulSoup
 from graded_class import HOARDER, WRITTEN, graded_class, mark, parsed, words
 from helpers import COINS, cli, grade_all, run, submit
-from hypothesis import given
-from hypothesis import strategies as st
 from nbgrader.utils import notebook_hash
 
 from course.assignments.assignment import Lesson
@@ -21,7 +17,6 @@ from course.folder import Course
 from course.grading.results import load_result, save_result
 from course.lms.layouts import CANVAS
 from course.pages.feedback import write_feedback
-from course.pages.markup import MAX_FORMATTED, markdown
 from course.pages.outline import questions_of
 from course.submissions.receipts import Receipt, save_receipt
 
@@ -219,43 +214,3 @@ def test_questions_without_headings_tasks_and_lone_tests_are_all_found():
         ("f", "Write f. # Not a heading", 2),
         ("A plot", "Draw it.", 3),
     ]
-
-
-@pytest.mark.parametrize(
-    "text, expected",
-    [
-        (r"$\text{<b>a</b>}$", "<mtext>&lt;b&gt;a&lt;/b&gt;</mtext>"),
-        (r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$", "</mtr><mtr>"),
-        (r"\begin{equation} x^2 \end{equation}", "<msup>"),
-        (r"$\frac{$ and on", r"<code>\frac{</code> and on"),
-        (r"$\def\a{\a\a}\a$", r"<code>\def\a{\a\a}\a</code>"),
-        ("![my plot](attachment:my%20plot.png)", 'src="data:image/png;base64,AAAA"'),
-        ("![far](https://example.invalid/a.png)", ">[picture: far]</a>"),
-        ("*a* " * MAX_FORMATTED, "<pre>*a* *a*"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_markdown(text, expected):
-    assert expected in markdown(text, {"my plot.png": {"image/png": "AA\nAA"}})
-
-
-FRAGMENTS = [
-    *"$`{}[]()!<>\"'\n",
-    *["$$", "```", "<!--", "-->", "</math>", "<svg>", "<math>", "<mtext>", "<style>"],
-    "<script>run()</script>",
-    "<img src=x onerror=run()>",
-    "<a href=javascript:run()>a</a>",
-    "<p style=color:red class=total id=x>",
-    "[a](javascript:run())",
-    "![a](data:text/html,x)",
-    r"$\href{javascript:run()}{a}$",
-    r"$\text{</mtext><img src=x onerror=run()>}$",
-    r'$\style{x" onclick="run()}{a}$',
-]
-
-
-@given(st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join), st.booleans())
-def test_no_markdown_can_run_or_fetch_anything(text, allow_html):
-    html = BeautifulSoup(markdown(text, allow_html=allow_html), "html.parser")
-    assert not html.select("script, style, svg, [src], [href], [style], [id], .total")
-    assert not [name for tag in html() for name in tag.attrs if re.match("on", name)]

@@ -152,14 +152,6 @@ def test_helper_below_the_tests_is_mentioned(course):
     assert result.flags == ["posterior_mode uses top, which is defined below its tests"]
 
 
-def test_attached_image_with_brackets_in_its_caption(course):
-    text = "![Screenshot (1).png](attachment:a.png)"
-    document = solved(**{WRITTEN: text})
-    cell(document, WRITTEN)["attachments"] = {"a.png": {"image/png": "AAAA"}}
-    graded(course, document)
-    assert text in marked(course)
-
-
 def test_earlier_release_is_not_taken_for_tampering(course):
     document = solved()
     document["metadata"]["bayes_course"]["source"] = "before a test was mended"

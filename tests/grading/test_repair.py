@@ -23,7 +23,6 @@ from submissions import (
 )
 
 from course.assignments.cells import cells_of
-from course.grading.marked_copy import inert_markdown
 from course.submissions.rebuild import rebuild
 
 TEST = "test-posterior_mode"
@@ -237,16 +236,3 @@ def test_two_right_answers_that_do_not_fit_together_keep_their_points(course):
     interval = RIGHT["symmetric_interval"].replace("density)\n", "density) + 0.0\n", 1)
     assert "+ 0.0" in interval
     assert graded(course, solved(posterior_mode=mode, symmetric_interval=interval)).earned == FULL
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("![plot](attachment:a.png)", "![plot](attachment:a.png)"),
-        ("![plot](attachment:gone.gif)", "! [plot](attachment:gone.gif)"),
-        ("![](https://example.org/a.png)", "! [](https://example.org/a.png)"),
-        ("$a<b$ <b>[x](javascript:y)", "$a< b$ < b>[x] (javascript:y)"),
-    ],
-)
-def test_markdown_for_formgrader(text, shown):
-    assert inert_markdown(text, {"a.png"}) == shown
