@@ -5,26 +5,15 @@ Formgrader shows it without any filter, so nothing in it may run as script. It h
 
 import base64
 import json
-import re
-from collections.abc import Container
 from typing import Any
 
 from course.assignments.assignment import Lesson
-from course.assignments.cells import as_text
 from course.checks.pictures import as_html
 from course.grading.run import Run
 from course.grading.verdicts import Verdict
+from course.pages.inert import inert_cell
 from course.sandbox.host import CellRun
 from course.submissions.rebuild import Rebuilt
-
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
-_FILE_NAME = re.compile(r"[\w .%-]+")
-_IMAGE = re.compile(r"!(?=\[(?:[\w .,:()=+-]*\]\(attachment:(?P<name>[A-Za-z0-9_.%-]+)\))?)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-# A space after each of these stops it opening a tag or a link, and changes no formula.
-_OPENERS = re.compile(
-    r"<(?=[a-zA-Z/!?])|\](?=\((?!https?://|attachment:))|\](?=:)|\\(?=href|style|class|cssId|require)"
-)
 
 
 def marked_copy(lesson: Lesson, notebook: Rebuilt, run: Run) -> str:
@@ -44,30 +33,14 @@ def marked_copy(lesson: Lesson, notebook: Rebuilt, run: Run) -> str:
         elif cell.is_code:
             entry.update(execution_count=None, outputs=_outputs(run.cells.get(position, CellRun())))
         elif step.author != "lesson":
-            images = _images(cell.attachments)
-            entry.update(source=inert_markdown(cell.source, images), attachments=images)
+            entry["source"], entry["attachments"] = inert_cell(cell.source, cell.attachments)
+            original = {"source": cell.source, "attachments": cell.attachments}
+            entry["metadata"] = {**entry["metadata"], "bayes_course": original}
         elif cell.attachments:
             entry["attachments"] = cell.attachments
         cells.append(entry)
     document = {"cells": cells, "metadata": lesson.metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(document)
-
-
-def inert_markdown(text: str, images: Container[str] = ()) -> str:
-    """A student's Markdown with its HTML, and any link that is not to the web, as plain text.
-    Only attached `images` stay images: Formgrader would fetch any other, or fail on it."""
-    text = _OPENERS.sub(r"\g<0> ", _CONTROL.sub("", text))
-    return _IMAGE.sub(lambda found: "!" if found["name"] in images else "! ", text)
-
-
-def _images(attachments: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: {kind: as_text(bundle[kind])}
-        for name, bundle in attachments.items()
-        if _FILE_NAME.fullmatch(name) and isinstance(bundle, dict)
-        for kind in ("image/jpeg", "image/png")
-        if kind in bundle and _BASE64.fullmatch(as_text(bundle[kind]))
-    }
 
 
 def _outputs(result: CellRun) -> list[dict[str, Any]]:

@@ -39,8 +39,10 @@ def read_work(path: Path, result: Result, questions: Sequence[Question]) -> dict
         if not added:
             owner = owners.get(cell.name, ELSEWHERE)
         if added or cell.grade_id in result.answers:
-            source = cell.source
-            html = highlighted(source) if cell.is_code else markdown(source, cell.attachments)
+            original = cell.metadata.get("bayes_course", {})  # Older notebooks lack it.
+            source = original.get("source", cell.source)
+            attachments = original.get("attachments", cell.attachments)
+            html = highlighted(source) if cell.is_code else markdown(source, attachments)
             images = (image_address(out.get("data", {})) for out in stored.get("outputs", ()))
             work[owner].append(Piece(html, cell.is_code, added, list(filter(None, images))))
     return work
