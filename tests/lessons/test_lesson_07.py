@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from answer_bank import solved_namespace
+from answer_bank import solutions, solved_namespace
 from astropy.stats import poisson_conf_interval
 from pytest import approx
 from scipy import stats
@@ -17,7 +17,9 @@ FAINT, BRIGHT = (4404.2, 3864.6), (4489.7, 3823.9)
 
 @pytest.fixture(scope="module")
 def lesson():
-    return SimpleNamespace(**solved_namespace("07-faint-sources"))
+    names = dict(solved_namespace("07-faint-sources"))
+    exec(solutions("07-faint-sources")["from-lesson-03"], names)
+    return SimpleNamespace(**names)
 
 
 @pytest.fixture(scope="module")
