@@ -4,6 +4,7 @@ import difflib
 import re
 from typing import NamedTuple
 
+from course.data.flip_remarks import without_remarks
 from course.data.observations import Flips
 from course.errors import CourseError
 
@@ -16,6 +17,7 @@ _COLUMN_BREAK = re.compile(r"[,;\t|]")
 _NO_FLIP = "-"
 # A # alone in a cell is a header, and #N/A or #REF! is a spreadsheet's error.
 _NOTE = re.compile(r"(?<!\S)#(?![,;\t]|n/a|[\w/]{3,5}[!?]).*")
+_FENCE = re.compile(r"```(?:csv|tsv|te?xt)?\s*")  # Around text that was copied from Markdown
 _DATE = re.compile(r"\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})\b")
 _WORDS = {"heads": "h", "head": "h", "tails": "t", "tail": "t"}
 _LETTERS = re.compile(r"[ht]+")
@@ -43,13 +45,15 @@ class _Row(NamedTuple):
 def count_flips(text: str) -> Flips:
     """Count the heads and tails in `text`, written as H/T, heads/tails or 1/0 (1 is heads).
 
-    Titles and headers above the flips, a column that numbers the rows, and notes after a # are
-    left out, and so are empty rows and columns. Every other column counts, and needs a flip or a -
-    in each of its cells. Anything else raises a CourseError that names the line.
+    Titles and headers above the flips, a column that numbers the rows, a titled column of remarks
+    and notes after a # are left out, and so are empty rows and columns. Every other column counts,
+    and needs a flip or a - in each of its cells. Anything else raises a CourseError that names the
+    line.
     """
     if len(text) > MAX_SIZE:
         raise CourseError(f"The flips take more than the limit of {MAX_SIZE // 10**6} MB.")
-    lines = (_NOTE.sub("", line.lower()) for line in text.splitlines())
+    table = without_remarks(text.lower().splitlines(), _is_plain_word)
+    lines = ("" if _FENCE.fullmatch(line) else _NOTE.sub("", line) for line in table)
     rows = [_Row(number, line, _cells(line)) for number, line in enumerate(lines, start=1)]
     headings, rows = _split_headings([row for row in rows if row.cells])
     _require_no_gaps(headings, rows)
