@@ -11,6 +11,7 @@ from traitlets import Bool, Float, Int
 from traitlets.config import Config, Configurable
 
 from course.authoring.preprocessors import RELEASE_STEPS, SOLUTION_STEPS
+from course.hooks.names import escape_names_in_formgrader
 from course.programs import put_on_path
 from course.sandbox.limits import Limits
 
@@ -51,6 +52,7 @@ def configure(c: Config, config_file: str) -> None:
     c.Grader.converters = True
     _take_over(Autograde, "course.hooks.autograde:autograde")
     _take_over(GenerateFeedback, "course.hooks.feedback:generate_feedback")
+    escape_names_in_formgrader()
 
 
 @functools.cache
