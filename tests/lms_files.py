@@ -15,6 +15,7 @@ MOODLE_HEADER = (
     'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",'
     '"Last modified (submission)","Last modified (grade)","Feedback comments"\n'
 )
+GROUP_HEADER = MOODLE_HEADER.replace("Status,", "Status,Group,")
 
 
 def work(label="", solved=True, **answers):
@@ -52,6 +53,11 @@ def moodle_row(name, participant, email="", time="-", status="Submitted for grad
     return (
         f'"Participant {participant}","{name}",{email},"{status}",{grade},100.00,Yes,"{time}",-,\n'
     )
+
+
+def group_row(name, participant, group, grade=""):
+    email = f"p{participant}@example.org"
+    return moodle_row(name, participant, email, status=f'Submitted","{group}', grade=grade)
 
 
 def blackboard_files(username, name, time, files, title="Week_3 lab"):

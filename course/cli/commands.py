@@ -150,9 +150,15 @@ def handout(lessons: tuple[str, ...], output: Path | None) -> None:
 @main.command()
 @click.argument("lesson")
 @click.argument("path", type=PATH)
-@click.option("--roster", type=PATH, help="Moodle's grading worksheet, for times and addresses.")
+@click.option("--roster", type=PATH, help="Moodle's grading worksheet, or Canvas's gradebook.")
+@click.option(
+    "--from",
+    "origin",
+    metavar="SYSTEM",
+    help="canvas, moodle, blackboard or folders. [default: told from the names]",
+)
 @click.option("--force", is_flag=True, help="Also take what looks older, or like another lesson.")
-def collect(lesson: str, path: Path, roster: Path | None, force: bool) -> None:
+def collect(lesson: str, path: Path, roster: Path | None, origin: str | None, force: bool) -> None:
     """Put an LMS download, or a folder of students' work, into submitted/.
 
     PATH is from Canvas, Moodle or Blackboard, or has a folder or a notebook named for each student.
@@ -161,7 +167,7 @@ def collect(lesson: str, path: Path, roster: Path | None, force: bool) -> None:
     from course.cli.lms_reports import show_collection
     from course.lms.collect import collect as collect_download
 
-    show_collection(collect_download(_course(), lesson, path, roster, force))
+    show_collection(collect_download(_course(), lesson, path, roster, force, origin))
 
 
 @main.command()
@@ -215,9 +221,7 @@ def feedback(lesson: str) -> None:
 @main.command()
 @click.argument("lessons", metavar="[LESSON]...", nargs=-1)
 @click.option(
-    "--format",
-    type=click.Choice(["csv", "canvas", "moodle"], case_sensitive=False),
-    help="[default: the roster's, or else csv]",
+    "--format", metavar="FORMAT", help="csv, canvas or moodle. [default: the roster's, or else csv]"
 )
 @click.option("--roster", type=PATH, help="A Canvas gradebook or Moodle worksheet to fill in.")
 @click.option("--column", help="The Canvas assignment, if its title is not the lesson's.")
@@ -232,7 +236,7 @@ def export(
     """Write grades for a spreadsheet or an LMS.
 
     With no LESSON, it takes all that have been handed in, or those that the roster is for.
-    A student who has no score is left empty, never 0.
+    A student who has no score is left empty or left out, never given 0.
     """
     from course.cli.lms_reports import show_export
     from course.lms.export import export as export_grades

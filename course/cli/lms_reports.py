@@ -43,6 +43,10 @@ def show_export(output: Path, reports: Sequence["Report"]) -> None:
         for what, students in report.warnings.items():
             _say(f"  {what}: {_listed(students)}")
     _say(f"Wrote {output}")
+    if further := [report.further_file for report in reports if report.further_file]:
+        print("Import these too. They hold the students who lack a score in another lesson:")
+        for path in further:
+            _say(f"  {path}")
 
 
 def _listed(names: Sequence[str]) -> str:

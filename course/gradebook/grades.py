@@ -11,9 +11,9 @@ from course.assignments.assignment import Lesson
 from course.folder import Course
 from course.gradebook.marks import Record, read_marks
 from course.gradebook.recording import SUBMISSIONS
+from course.gradebook.students import Student, read_students
 from course.grading.fingerprint import fingerprint
 from course.grading.results import Result, load_result
-from course.lms.students import Student, read_students
 from course.submissions.receipts import Receipt, load_receipt
 from course.workers import core_count
 

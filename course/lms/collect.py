@@ -9,7 +9,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dateutil.tz import gettz
@@ -18,6 +18,8 @@ from course.assignments.assignment import notebook_path
 from course.assignments.cells import Cell, cells_of, read_notebook
 from course.errors import CourseError
 from course.folder import Course
+from course.gradebook.students import Student, read_students, save_students
+from course.lms.deliveries import Attempt, Delivery
 from course.lms.downloads import (
     LEADS_OUT,
     Entry,
@@ -25,16 +27,9 @@ from course.lms.downloads import (
     open_download,
     require_within_limits,
 )
-from course.lms.layouts import (
-    FOLDERS,
-    MOODLE,
-    Attempt,
-    Delivery,
-    order_of,
-    sort_out,
-)
-from course.lms.rosters import read_roster
-from course.lms.students import Student, enrol, identify, read_students
+from course.lms.students import identify, with_blanks_filled
+from course.lms.system import Collecting, System
+from course.lms.systems import FOLDERS, is_lms_download, read_roster, recognise, system_called
 from course.lms.unpacking import Unpacked, inside, unpack
 from course.submissions.attempts import OLDER, Shelf
 from course.submissions.rebuild import is_for_lesson
@@ -64,8 +59,14 @@ class Collection:
 
 
 def collect(
-    course: Course, lesson: str, path: Path, roster: Path | None = None, force: bool = False
+    course: Course,
+    lesson: str,
+    path: Path,
+    roster: Path | None = None,
+    force: bool = False,
+    origin: str | None = None,
 ) -> Collection:
+    """`origin` is the system that made the download, if its names are not to decide."""
     lesson = course.resolve(lesson)
     submitted, source = (course.root / "submitted").resolve(), path.resolve()
     if source.is_relative_to(submitted) or submitted.is_relative_to(source):
@@ -74,37 +75,63 @@ def collect(
     if (zone := gettz(zone_name)) is None:
         raise CourseError(f"c.Exchange.timezone is {zone_name!r}, which is not a time zone.")
     with open_download(path) as entries:
-        delivery, collection = _survey(entries, lesson, path)
-        class_names = _add_worksheet(delivery, roster, collection) if roster else []
+        system, collecting = _prepare(course, lesson, entries, roster, force, origin)
+        delivery, collection = _survey(system, entries, collecting, path)
         with course.lock(), _staging(course) as staging:
             staged = _stage(delivery, staging)
             if not force:
                 _require_lesson(course, lesson, [attempts[-1][1] for attempts in staged.values()])
-            ids = _enrol(course, delivery, class_names, collection)
+            ids = _enrol(course, system, delivery, collecting, collection)
             for sender in sorted(staged, key=ids.__getitem__):
                 shelf = Shelf(course.folder("submitted", ids[sender], lesson), zone)
                 _deliver(shelf, sender, staged[sender], collection, force)
     if any(attempt.time for attempts in staged.values() for attempt, _ in attempts):
         collection.notes.append(
-            f"Times were read as {zone_name}. If {delivery.system}'s clock is in another zone, "
+            f"Times were read as {zone_name}. If {collection.system}'s clock is in another zone, "
             "set c.Exchange.timezone in nbgrader_config.py and collect again."
         )
-    collection.unplaced.sort()
+    collection.unplaced = sorted(set(collection.unplaced))  # A group's members share files.
     return collection
 
 
-def _survey(entries: list[Entry], lesson: str, path: Path) -> tuple[Delivery, Collection]:
-    visible = [entry for entry in entries if not clutter(entry.parts)]
-    delivery = sort_out([entry for entry in visible if entry.problem != LEADS_OUT], lesson)
-    delivery.strays += [entry for entry in visible if entry.problem == LEADS_OUT]
-    collection = Collection(lesson, delivery.system)
+def _sortable(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not clutter(entry.parts) and entry.problem != LEADS_OUT]
+
+
+def _prepare(
+    course: Course,
+    lesson: str,
+    entries: list[Entry],
+    roster_path: Path | None,
+    force: bool,
+    origin: str | None,
+) -> tuple[System, Collecting]:
+    system = system_called(origin) if origin else recognise(_sortable(entries))
+    roster = None
+    if roster_path:
+        roster_system, roster = read_roster(roster_path)
+        if roster_system is not system:
+            raise CourseError(
+                f"{roster_path} is from {roster_system.name}, but the work is from {system.name}. "
+                "Here --roster takes only a list from the same system."
+            )
+    with course.lock(), course.gradebook() as gradebook:
+        return system, Collecting(lesson, read_students(gradebook), roster, force)
+
+
+def _survey(
+    system: System, entries: list[Entry], collecting: Collecting, path: Path
+) -> tuple[Delivery, Collection]:
+    delivery = system.sort_out(_sortable(entries), collecting)
+    collection = Collection(collecting.lesson, system.name)
     collection.clutter.update(filter(None, (clutter(entry.parts) for entry in entries)))
+    strays = delivery.strays([entry for entry in entries if not clutter(entry.parts)])
     whose = "its name does not say whose it is"
-    collection.unplaced = [(entry.name, entry.problem or whose) for entry in delivery.strays]
-    if not delivery.senders or not any(entry.is_notebook or entry.is_zip for entry in entries):
+    collection.unplaced = [(entry.name, entry.problem or whose) for entry in strays]
+    if not delivery.senders or not any(entry.is_work for entry in entries):
         raise CourseError(
-            f"{path} holds no notebook with a student's name. Give a download from Canvas, Moodle "
-            "or Blackboard, or a folder with a folder or a notebook named for each student."
+            f"{path} holds no notebook with a student's name, read as from {system.name}. Give an "
+            "LMS's download, or a folder with a folder or a notebook named for each student."
         )
     count, size = len(entries), sum(entry.size for entry in entries)
     for entry in entries:
@@ -114,36 +141,9 @@ def _survey(entries: list[Entry], lesson: str, path: Path) -> tuple[Delivery, Co
                 inner = inside(entry, entry.read())
             count, size = count + len(inner), size + sum(file.size for file in inner)
             require_within_limits(count, size)
-            if delivery.system == FOLDERS and _is_download(inner, lesson):
+            if system is FOLDERS and is_lms_download(_sortable(inner)):
                 raise CourseError(f"{entry.name} in {path} is itself a download. Collect that.")
     return delivery, collection
-
-
-def _is_download(entries: list[Entry], lesson: str) -> bool:
-    delivery = sort_out([entry for entry in entries if not entry.problem], lesson)
-    return delivery.system != FOLDERS and len(delivery.senders) > 1
-
-
-def _add_worksheet(delivery: Delivery, path: Path, collection: Collection) -> list[str]:
-    """Add what Moodle leaves out of its download, and return the names of the whole class."""
-    roster = read_roster(path)
-    if (delivery.system, roster.system) != (MOODLE, MOODLE):
-        raise CourseError("Here --roster is only for a Moodle download and its grading worksheet.")
-    lines = [line for line in roster.lines if line.id in delivery.senders]
-    if not lines:
-        raise CourseError(f"{path} lists no one in the download. Is it another assignment's?")
-    for line in lines:
-        sender = delivery.senders[line.id]
-        sender.email = line.email
-        for attempt in sender.attempts.values():
-            attempt.time, attempt.late = line.time, line.late
-            attempt.order = order_of(line.time) if line.time else None
-    if untimed := len(delivery.senders) - sum(line.time is not None for line in lines):
-        collection.notes.append(
-            f"{path.name} gives no time that can be read for {untimed} of the submissions. "
-            "Times are read from a worksheet in English that no spreadsheet has saved again."
-        )
-    return [line.name for line in roster.lines]
 
 
 @contextlib.contextmanager
@@ -203,7 +203,11 @@ def _readable(paths: Sequence[Path]) -> list[list[Cell]]:
 
 
 def _enrol(
-    course: Course, delivery: Delivery, class_names: list[str], collection: Collection
+    course: Course,
+    system: System,
+    delivery: Delivery,
+    collecting: Collecting,
+    collection: Collection,
 ) -> dict[str, str]:
     lesson = collection.lesson
     present = course.students("submitted", lesson)
@@ -212,13 +216,17 @@ def _enrol(
     }
     with course.gradebook() as gradebook:
         known = {id: Student(id) for id in present} | read_students(gradebook)
-        ids, notes = identify(delivery, known, receipts, class_names)
+        ids = identify(system, delivery, receipts, replace(collecting, known=known))
         for id in ids.values():
             folder = course.root / "submitted" / id
             if folder.is_symlink() or id.startswith(".") or Path(id).name != id:
                 raise CourseError(f"submitted/{id} is a link or a path, so nothing was collected.")
-        enrol(gradebook, delivery, ids)
-    collection.notes += notes
+        students = (
+            with_blanks_filled(known.get(id, Student(id)), delivery.senders[sender])
+            for sender, id in ids.items()
+        )
+        save_students(gradebook, students)
+    collection.notes += delivery.notes
     return ids
 
 

@@ -48,6 +48,10 @@ class Entry:
     def is_zip(self) -> bool:
         return self.name.lower().endswith(".zip")
 
+    @property
+    def is_work(self) -> bool:
+        return self.is_notebook or self.is_zip
+
 
 @contextlib.contextmanager
 def open_download(path: Path) -> Iterator[list[Entry]]:

@@ -57,10 +57,19 @@ class Sheet:
         return (self.mark + "".join(lines)).encode(errors="surrogateescape")
 
 
-def new_sheet(rows: Iterable[Sequence[str | float | None]]) -> str:
+def new_sheet(rows: Iterable[Sequence[str | float | None]], separator: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
+    csv.writer(text, delimiter=separator).writerows([_cell(value) for value in row] for row in rows)
     return text.getvalue()
+
+
+def read_number(text: str) -> float | None:
+    """100, 100.00, 1.000,5 or 1.0000E+02. The last point or comma is the decimal mark."""
+    match = re.fullmatch(r"(\d[\d., ]{0,40})([eE][+-]?\d\d?)?", text)
+    if not match:
+        return None
+    *thousands, last = re.split("[.,]", match[1].replace(" ", ""))
+    return float((f"{''.join(thousands)}.{last}" if thousands else last) + (match[2] or ""))
 
 
 def figure(points: float) -> str:

@@ -7,6 +7,7 @@ from os.path import commonprefix, splitext
 from pathlib import Path
 
 from course.errors import CourseError
+from course.lms.deliveries import Attempt, Parts
 from course.lms.downloads import (
     MAX_FILE_MB,
     Entry,
@@ -14,7 +15,6 @@ from course.lms.downloads import (
     safe_name,
     zip_entries,
 )
-from course.lms.layouts import Attempt, Parts
 from course.submissions.finding import EXCHANGE_FILES, MAX_FILES
 
 

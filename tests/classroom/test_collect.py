@@ -11,8 +11,10 @@ from helpers import COINS, snapshot, submit
 from hypothesis import given
 from hypothesis import strategies as st
 from lms_files import (
+    GROUP_HEADER,
     MOODLE_HEADER,
     blackboard_files,
+    group_row,
     label_of,
     moodle_file,
     moodle_row,
@@ -22,11 +24,13 @@ from lms_files import (
 )
 
 from course.errors import CourseError
+from course.gradebook.students import read_students
 from course.lms import downloads
 from course.lms.collect import collect
+from course.lms.deliveries import Attempt
 from course.lms.downloads import Entry
-from course.lms.layouts import Attempt, sort_out
-from course.lms.students import read_students
+from course.lms.system import Collecting
+from course.lms.systems import recognise
 from course.lms.unpacking import unpack
 from course.submissions.finding import list_files
 from course.submissions.receipts import load_receipt
@@ -37,8 +41,8 @@ NEXT = "04-next"
 
 @pytest.fixture
 def take(course, tmp_path):
-    def take(files, lesson=COINS, worksheet=None, **options):
-        roster = worksheet and save(tmp_path / "worksheet.csv", MOODLE_HEADER + "".join(worksheet))
+    def take(files, lesson=COINS, worksheet=None, header=MOODLE_HEADER, **options):
+        roster = worksheet and save(tmp_path / "worksheet.csv", header + "".join(worksheet))
         return collect(course, lesson, save(tmp_path / "download.zip", files), roster, **options)
 
     return take
@@ -80,6 +84,9 @@ def students(course):
     [
         ("garcíamaría_12_34_a.ipynb", "Canvas", "12", False, "a.ipynb"),
         ("de_la_cruz_LATE_12_34_1_2_a.ipynb", "Canvas", "12", True, "1_2_a.ipynb"),
+        ("20231234_12_34_a.ipynb", "Canvas", "12", False, "a.ipynb"),
+        ("20231234_LATE_12_34_5_a.ipynb", "Canvas", "12", True, "5_a.ipynb"),
+        (f"student_7_12_34_{NOTEBOOK}", "Canvas", "12", False, NOTEBOOK),
         ("latelucy_12_34_LATE_a.ipynb", "Canvas", "12", False, "LATE_a.ipynb"),
         ("LATE_anon_aB3xZ_34_a.ipynb", "Canvas", "anon_aB3xZ", True, "a.ipynb"),
         ("submissions/सिंह_12_34_03-coin-flips-2.ipynb", "Canvas", "12", False, NOTEBOOK),
@@ -93,14 +100,64 @@ def students(course):
     ],
 )
 def test_names_are_recognised(name, system, sender, late, path):
-    delivery = sort_out([Entry(name, 0, bytes)], COINS)
+    entries = [Entry(name, 0, bytes)]
+    found = recognise(entries)
+    delivery = found.sort_out(entries, Collecting(COINS))
     (attempt,) = delivery.senders[sender].attempts.values()
-    assert (delivery.system, attempt.late, "/".join(attempt.files[0][0])) == (system, late, path)
+    assert (found.name, attempt.late, "/".join(attempt.files[0][0])) == (system, late, path)
 
 
 def test_one_students_file_name_does_not_decide_the_system(take):
     files = {f"{name}/{NOTEBOOK}": work() for name in ("al", "bo")}
     assert set(outcomes(take({**files, "cy/try_1_2_b.ipynb": work()}))) == {"al", "bo", "cy"}
+
+
+@pytest.mark.parametrize(
+    "names, message",
+    [
+        (["al_1_5_a.ipynb", "bo_2_6_a.ipynb", "cy.ipynb"], "--from canvas or --from folders"),
+        (["al/hw_1_2_a.ipynb", "bo/hw_1_2_a.ipynb"], "--from canvas or --from folders"),
+        (["cy/try_1_2_a.ipynb"], "--from canvas or --from folders"),
+        ([moodle_file("Al", 1), "bo/a.ipynb", "cy/a.ipynb"], "--from moodle or --from folders"),
+        (["al_2026_10_12_a.ipynb", "bo_2026_10_12_a.ipynb"], "user 2026 or 10"),
+        (["al_2026_10_a.ipynb", "bo_2026_11_a.ipynb"], "both 'bo' and 'al'"),
+        ([f"jo/{NOTEBOOK}", "jo/draft.ipynb", "jo/old.ipynb"], "could be one student's folder"),
+        ([moodle_file("Al", 1), moodle_file("Orion", 1)], "Both 'Al' and 'Orion'"),
+        ([moodle_file("Group A", 1)], "looks like a group"),
+        (["Standardgruppe_assignsubmission_file/a.ipynb"], "looks like a group"),
+    ],
+)
+def test_what_could_be_read_in_two_ways_is_refused(course, take, names, message):
+    with pytest.raises(CourseError, match=message):
+        take(dict.fromkeys(names, work()))
+    assert not (course.root / "submitted").exists() and not students(course)
+
+
+def test_the_named_system_decides(take):
+    files = {"al/hw_1_2_a.ipynb": work(), "bo/hw_1_2_a.ipynb": work()}
+    assert set(outcomes(take(files, origin="folders"))) == {"al", "bo"}
+    with pytest.raises(CourseError, match="read as from Moodle"):
+        take(files, origin="moodle")
+
+
+def test_a_known_students_folder_is_not_taken_for_a_class(course, take):
+    take({"jo/a.ipynb": work()})
+    assert outcomes(take({"jo/draft.ipynb": work(), "jo/final.ipynb": work()})) == {
+        "jo": "replaced"
+    }
+
+
+def test_numbers_around_a_canvas_id_are_told_apart_by_the_other_uploads(take):
+    names = ["al_101_9001_a", "bo_102_9002_3_coins", "student_7_103_9003_a", "555_104_9004_1_a"]
+    collection = take({f"{name}.ipynb": work() for name in names})
+    assert set(outcomes(collection)) == {"al_101", "bo_102", "student_7_103", "555_104"}
+
+
+@pytest.mark.parametrize("row, student", [("Li,7,A", "li_7"), ("Li_7,103,A", "li_7_103")])
+def test_or_by_canvass_gradebook(take, row, student):
+    files = {"li_7_103_9003_a.ipynb": work()}
+    assert outcomes(take(files, COINS, [row], "Student,ID,Section\n")) == {student: "new"}
+    assert outcomes(take(files)) == {student: "unchanged"}
 
 
 def test_a_folder_with_a_class_inside_it(course, tmp_path):
@@ -221,6 +278,83 @@ def test_a_second_moodle_assignment_for_resubmissions(take):
     take({moodle_file("Al", 1): work(), moodle_file("Bo", 2): work()})
     again = take({moodle_file("Al", 8): work("new"), moodle_file("Bo", 9): work("new")})
     assert outcomes(again) == {"al": "replaced", "bo": "replaced"}
+
+
+def test_resubmissions_are_not_decided_by_a_majority(take):
+    take({moodle_file("Al", 1): work(), moodle_file("Bo", 2): work()})
+    files = {moodle_file(name, n): work("new") for n, name in enumerate(["Al", "Bo", "Cy"], 7)}
+    with pytest.raises(CourseError, match="2 of these 3 names"):
+        take(files)
+    assert outcomes(take(files, force=True)) == {"al": "replaced", "bo": "replaced", "cy": "new"}
+
+
+GROUPS = [
+    group_row("Al", 1, "R&D: one_two"),
+    group_row("Bo", 2, "Team 1"),
+    group_row("Cy", 3, "R&D: one_two"),
+    group_row("Di", 4, "Default group"),
+    group_row("Ed", 5, "Team 11"),
+]
+GERMAN = (
+    "ID,Name,E-Mail,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Am (Abgabe),Am (Bewertung),K\n"
+)
+
+
+@pytest.mark.parametrize("header", [GROUP_HEADER, GERMAN], ids=["English", "German"])
+def test_each_member_gets_the_groups_work(course, take, header):
+    files = {
+        moodle_file("RD one two", 2): work("r"),
+        moodle_file("Team 1", 1): work("t"),
+        f"Default group_assignsubmission_file/{NOTEBOOK}": work("d"),
+    }
+    take(files, COINS, GROUPS, header)
+    folders = {id: folder(course, id) for id in students(course)}
+    assert {id: (label_of(path), load_receipt(path).id) for id, path in folders.items()} == {
+        "al": ("r", "1"),
+        "bo": ("t", "2"),
+        "cy": ("r", "3"),
+        "di": ("d", "4"),
+    }
+    assert set(outcomes(take(files, COINS, GROUPS, header)).values()) == {"unchanged"}
+
+
+def test_students_own_work_stays_theirs_when_they_are_in_groups(take):
+    files = {moodle_file("Al", 1): work(), moodle_file("Team 1-Bo", 2): work()}
+    assert set(outcomes(take(files, COINS, GROUPS, GROUP_HEADER))) == {"al", "bo"}
+
+
+@pytest.mark.parametrize(
+    "senders, message",
+    [
+        ([("Orion", 1)], "no group 'Orion'"),
+        ([("Team 1", 7), ("Orion", 99)], "no group 'Orion'"),
+        ([("Team 1", 7), ("Team 1", 8)], "Two groups are called"),
+    ],
+)
+def test_a_group_whose_members_are_not_known_is_refused(course, take, senders, message):
+    with pytest.raises(CourseError, match=message):
+        take({moodle_file(*sender): work() for sender in senders}, COINS, GROUPS, GROUP_HEADER)
+    assert not students(course)
+
+
+def test_a_number_that_comes_back_under_another_name_replaces_nothing(course, take):
+    take({moodle_file("Al", 1): work("own")})
+    with pytest.raises(CourseError, match="collected before for al"):
+        take({moodle_file("Orion", 1): work("group")})
+    assert label_of(folder(course, "al")) == "own"
+
+
+def test_blind_marking_is_lifted(course, take):
+    take({moodle_file("Participant", 1): work()}, worksheet=[moodle_row("", 1)])
+    assert outcomes(take({moodle_file("Al Wu", 1): work()})) == {"participant_1": "unchanged"}
+    assert students(course)["participant_1"].name == "Al Wu"
+
+
+def test_a_worksheet_that_lost_its_accents_still_fits(course, tmp_path):
+    text = MOODLE_HEADER + moodle_row("Zoë O'Néill", 1, "z@example.org")
+    download = save(tmp_path / "a.zip", {moodle_file("Zoë ONéill", 1): work()})
+    collect(course, COINS, download, save(tmp_path / "a.csv", text.encode("cp1252")))
+    assert students(course)["zoë_onéill"].email == "z@example.org"
 
 
 def test_the_worksheet_follows_namesakes_across_assignments(course, take, next_week):

@@ -4,10 +4,20 @@ import shutil
 from datetime import datetime, timedelta
 
 import pytest
-from helpers import COINS, grade_all, run, submit
+from helpers import COINS, cli, grade_all, run, submit
 from hypothesis import given
 from hypothesis import strategies as st
-from lms_files import MOODLE_HEADER, WRITTEN, mark, moodle_file, moodle_row, read_rows, save, work
+from lms_files import (
+    MOODLE_HEADER,
+    WRITTEN,
+    blackboard_files,
+    mark,
+    moodle_file,
+    moodle_row,
+    read_rows,
+    save,
+    work,
+)
 
 from course.authoring.build import build
 from course.errors import CourseError
@@ -27,7 +37,14 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Lab: Coin flips (8),Current
 =1+1,4,007,agent,A,,{},
 "Roy, Di",5,0005,droy,A,1.00,,20.00
 """
-BLANK, FILLED = CANVAS.format("", "", ""), CANVAS.format("21.5", "19", "0")
+BLANK = CANVAS.format("", "", "")
+FILLED = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Lab: Coin flips (8)
+Points Possible,,,,,23
+"Sá, Ana",1,0001,asa,A,21.5
+"Li, Bo",2,0002,bli,A,19
+'=1+1,4,007,agent,A,0
+""".replace("\n", "\r\n")
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +84,20 @@ def filled(course, content, *lessons, **options):
     path, reports = export(course, lessons, roster=roster, **options)
     assert roster.read_bytes() == before
     return path.read_bytes(), reports[0]
+
+
+def imported(content):
+    """Each grade that Canvas would post, by user id and assignment."""
+    text = content.decode()
+    separator = ";" if ";" in text.splitlines()[0] else ","
+    header, _, *rows = csv.reader(io.StringIO(text), delimiter=separator)
+    first = [title.lower() for title in header].index("section") + 1
+    return {row[1]: dict(zip(header[first:], row[first:], strict=True)) for row in rows}
+
+
+def posted(content):
+    """The same for a file with one assignment, by user id alone."""
+    return {id: grade for id, grades in imported(content).items() for (grade,) in [grades.values()]}
 
 
 def warned(report, words):
@@ -133,6 +164,16 @@ def resaved(text, delimiter=",", decimal=".", **options):
     return out.getvalue()
 
 
+def with_remarks(text, place):
+    rows = list(csv.reader(io.StringIO(text)))
+    remarks = ["Remarks (mine)", *[""] * (len(rows) - 2), "ill, see note 2"]
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [*row[:place], remark, *row[place:]] for row, remark in zip(rows, remarks, strict=True)
+    )
+    return out.getvalue()
+
+
 SAVINGS = {
     "as downloaded": lambda text: text,
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
@@ -146,14 +187,47 @@ SAVINGS = {
     "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
     "total row": lambda text: text + "Total,,,,,8.5,,\n",
     "capitals": lambda text: text.upper(),
+    "remarks last": lambda text: with_remarks(text, 99),
+    "remarks first": lambda text: with_remarks(text, 0),
+    "exponents": lambda text: text.replace("23.00", "2.3000E+01").replace("100.00", "1.0000E+02"),
 }
 
 
 @pytest.mark.parametrize("saving", SAVINGS.values(), ids=SAVINGS)
-def test_a_gradebook_is_filled_in_and_no_other_byte_changes(course, saving):
+def test_a_gradebook_is_read_however_it_was_saved(course, saving):
     content, report = filled(course, saving(BLANK))
-    assert content == save(course.root / "expected.csv", saving(FILLED)).read_bytes()
+    grades = {id: grade.replace(",", ".") for id, grade in posted(content).items()}
+    assert grades == {"1": "21.5", "2": "19", "4": "0"}
+    assert content.lower().startswith(b"student") and b"(8)\r\n" in content
     assert len(warned(report, "with no submission")) == 1
+
+
+@pytest.mark.parametrize("saving", SAVINGS.values(), ids=SAVINGS)
+def test_a_worksheet_is_filled_in_and_no_other_byte_changes(course, saving):
+    def worksheet(grade):
+        rows = [moodle_row("Bo Lí", 7, "libo_2@x", grade=grade), moodle_row("Di", 8, grade="5.00")]
+        return saving(MOODLE_HEADER + "".join(rows))
+
+    content, _ = filled(course, worksheet(""))
+    assert content == save(course.root / "expected.csv", worksheet("82.61")).read_bytes()
+
+
+def test_the_canvas_file_holds_our_scores_and_nothing_else(course):
+    assert filled(course, BLANK)[0].decode() == FILLED
+
+
+@pytest.mark.parametrize(
+    "maximum, grade", [("100.00", "93.48"), ("1.0000E+02", "93.48"), ("", "93.4783%")]
+)
+def test_scores_fit_the_assignments_own_points(course, maximum, grade):
+    assert posted(filled(course, BLANK.replace("23.00", maximum))[0])["1"] == grade
+
+
+def test_remarks_are_not_an_assignment(course):
+    roster = (
+        "Student,ID,Section,Essay (8),Coin flips remarks\nPoints Possible,,,46,\nAna,1,A,,ill\n"
+    )
+    assert imported(filled(course, roster)[0]) == {"1": {"Essay (8)": "43"}}
 
 
 @given(
@@ -180,7 +254,7 @@ def test_a_sheet_keeps_every_byte(content):
 def test_what_is_already_in_the_roster(course):
     roster = CANVAS.format("EX", "3", "0.00").replace("EX,,", "EX,12,")
     content, report = filled(course, roster)
-    assert content.decode() == roster.replace("3.00,3,", "3.00,19,")
+    assert posted(content) == {"2": "19", "4": "0"}
     assert warned(report, "Excused") == ["sáana_1"]
     assert warned(report, "replaced") == ["libo_2"]
     assert warned(report, "own grade stays") == ["ngcy_3"]
@@ -188,8 +262,14 @@ def test_what_is_already_in_the_roster(course):
 
 def test_a_student_with_another_id_is_not_matched_by_name(course):
     content, report = filled(course, BLANK.replace('"Li, Bo",2,', "libo,22,"))
-    assert b"3.00,,60.00" in content
+    assert posted(content) == {"1": "21.5", "4": "0"}
     assert warned(report, "Not found") == ["libo_2"]
+
+
+def test_an_id_under_another_name_is_not_a_match(course):
+    content, report = filled(course, BLANK.replace("Li, Bo", "Wu, Eve O").replace("Sá,", "Roe,"))
+    assert posted(content) == {"1": "21.5", "4": "0"}  # Ana has only changed her last name.
+    assert warned(report, "another name") == ["libo_2 (Wu, Eve O)"]
 
 
 def test_a_name_is_used_only_if_one_row_has_it(course):
@@ -202,7 +282,9 @@ def test_a_column_is_not_guessed(course):
     roster = BLANK.replace("Lab: Coin flips", "Homework 3")
     with pytest.raises(CourseError, match=r"'Homework 3 \(8\)' with --column"):
         filled(course, roster)
-    assert b"4.50,21.5," in filled(course, roster, column="homework 3")[0]
+    assert imported(filled(course, roster, column="homework 3")[0])["1"] == {
+        "Homework 3 (8)": "21.5"
+    }
     with pytest.raises(CourseError, match="could go in"):
         filled(course, BLANK.replace("Quiz", "Coin flips quiz"))
 
@@ -210,15 +292,25 @@ def test_a_column_is_not_guessed(course):
 def test_a_gradebook_with_no_assignment_gains_a_column(course):
     content, _ = filled(course, "Student,ID,Section\nPoints Possible,,\nAna,1,A\nCy,3,A\n")
     assert content.decode() == (
-        f"Student,ID,Section,{COINS}\nPoints Possible,,,23\nAna,1,A,21.5\nCy,3,A,\n"
+        f"Student,ID,Section,{COINS}\r\nPoints Possible,,,23\r\nAna,1,A,21.5\r\n"
     )
 
 
 def test_canvas_without_a_roster(course):
     path, (report,) = export(course, format="canvas")
     scores = {id: row[COINS] for id, row in read_rows(path, "ID").items()}
-    assert scores == {"": "23", "1": "21.5", "2": "19", "3": ""}
+    assert scores == {"": "23", "1": "93.4783%", "2": "82.6087%"}
     assert warned(report, "no Canvas id") == ["007"]
+
+
+def test_a_number_that_may_not_be_canvass_id_is_not_sent_to_canvas(course, tmp_path):
+    blackboard = blackboard_files("5", "Eve Wu", "2026-03-05-09-00-00", {"a.ipynb": work()})
+    for download in (blackboard, {"77_9_a.ipynb": work()}):
+        collect(course, COINS, save(tmp_path / "b.zip", download))
+    grade_all(course)
+    path, (report,) = export(course, format="canvas")
+    assert list(posted(path.read_bytes())) == ["2", "1"]
+    assert (warned(report, "no Canvas id"), warned(report, "no name")) == (["007", "5"], ["77"])
 
 
 def test_moodle_grades_are_scaled_and_kept_in_range(course):
@@ -240,6 +332,9 @@ def test_a_worksheet_in_another_language(course):
         'Teilnehmer/in7,"Bo Li",0042,libo_2@example.org,Abgegeben,{},"10,00",Ja,-\n'
     )
     assert filled(course, worksheet.format(""))[0].decode() == worksheet.format('"8,26"')
+    for place in (0, 99):
+        content, _ = filled(course, with_remarks(worksheet.format(""), place))
+        assert content.decode() == with_remarks(worksheet.format('"8,26"'), place)
 
 
 @pytest.mark.parametrize(
@@ -252,9 +347,10 @@ def test_a_worksheet_in_another_language(course):
         (BLANK.replace("23.00", '"1,000"'), {}, "two ways"),
         (MOODLE_HEADER + moodle_row("Someone Else", 1), {}, "No one who handed in"),
         (MOODLE_HEADER.replace('"Maximum Grade"', "Scale"), {}, "on a scale"),
+        (BLANK.replace(",2,0002", ",1.23457E+11,0002"), {}, "lost digits"),
         ("," * 10_000_001, {}, "limit of 10 MB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_roster_that_cannot_be_used(course, content, options, message):
     with pytest.raises(CourseError, match=message):
@@ -271,10 +367,33 @@ def test_the_roster_is_not_written_over_unless_asked(course):
     assert roster.read_bytes() == FILLED.encode()
 
 
-def test_several_lessons(course, tmp_path):
+@pytest.fixture
+def next_week(course):
     master = (course.root / "source" / COINS / f"{COINS}.ipynb").read_bytes()
     save(course.root / "source" / NEXT / f"{NEXT}.ipynb", master)
     build(course, [NEXT], solutions=False)
+
+
+def test_a_student_who_lacks_one_score_gets_no_blank(course, next_week, tmp_path):
+    files = {f"{name}_a.ipynb": work() for name in ("sáana_1_8", "ngcy_3_9", "roydi_5_10")}
+    collect(course, NEXT, save(tmp_path / "b.zip", files))
+    grade_all(course, NEXT)
+
+    roster = save(tmp_path / "roster.csv", BLANK.replace("Quiz", "Next"))
+    path, reports = export(course, roster=roster)
+    coins, later = (imported(report.further_file.read_bytes()) for report in reports)
+    assert imported(path.read_bytes()) == {"1": {"Lab: Coin flips (8)": "21.5", "Next (7)": "4.13"}}
+    assert coins == {"2": {"Lab: Coin flips (8)": "19"}, "4": {"Lab: Coin flips (8)": "0"}}
+    assert later == {"5": {"Next (7)": "4.13"}}  # Cy is excused.
+
+    said = cli("export", "--format", "canvas", "--output", "up.csv", cwd=course.root).stdout
+    assert f"up-{COINS}.csv" in said and f"up-{NEXT}.csv" in said
+    assert list(imported((course.root / "up.csv").read_bytes())) == ["1"]
+    later = posted((course.root / f"up-{NEXT}.csv").read_bytes())
+    assert later == {"3": "82.6087%", "5": "82.6087%"}
+
+
+def test_several_lessons(course, next_week, tmp_path):
     collect(course, NEXT, save(tmp_path / "b.zip", {moodle_file("Di Roy", 70): work()}))
     grade_all(course, NEXT)
 

@@ -15,7 +15,7 @@ from course.assignments.cells import Cell
 from course.errors import CourseError
 from course.folder import Course
 from course.grading.results import load_result, save_result
-from course.lms.layouts import CANVAS
+from course.lms.canvas import Canvas
 from course.pages.feedback import write_feedback
 from course.pages.outline import questions_of
 from course.submissions.receipts import Receipt, save_receipt
@@ -97,7 +97,7 @@ def test_the_late_penalty_follows_later_marks_and_extensions(graded):
 
 def test_work_that_the_lms_calls_late_is_shown_as_late(graded):
     folder = graded.folder("submitted", "curious", COINS)
-    save_receipt(Receipt(CANVAS, "17", "", late=True), folder)
+    save_receipt(Receipt(Canvas.name, "17", "", late=True), folder)
     assert "Handed in late. No points were taken off." in words(page_of(graded, "curious"))
 
 

@@ -6,8 +6,10 @@ import pytest
 from click.testing import CliRunner
 from helpers import COINS, grade_all
 from lms_files import (
+    GROUP_HEADER,
     MOODLE_HEADER,
     blackboard_files,
+    group_row,
     mark,
     moodle_file,
     moodle_row,
@@ -27,9 +29,9 @@ WRONG_LIMIT = {"upper_limit": "def upper_limit(*args, **kwargs):\n    return 0.5
 def command(course, monkeypatch):
     monkeypatch.chdir(course.root)
 
-    def command(*arguments):
+    def command(*arguments, exit_code=0):
         done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        assert done.exit_code == 0, done.output
+        assert done.exit_code == exit_code, done.output
         return done.output
 
     return command
@@ -60,7 +62,9 @@ def test_canvas(course, command, tmp_path):
     grade_all(course)
     mark(course, "garcíamaría_101", manual_score=3.5)
     said = command("export", "--roster", roster)
-    assert (course.root / "grades-canvas.csv").read_bytes() == gradebook.format(22.5, 17).encode()
+    rows = read_rows(course.root / "grades-canvas.csv", "ID")
+    grades = {id: row[f"{COINS} (55)"] for id, row in rows.items()}
+    assert grades == {"": "23", "101": "22.5", "102": "17"}
     assert "written-companions, which is not yet marked: de_la_cruzjo_102" in said
     assert "no notebook was handed in" in said and "Roy, Di" in said
     command("export")
@@ -104,6 +108,37 @@ def test_moodle(course, command, tmp_path):
     command("export")
     row = read_rows(course.root / "grades.csv")["jo_li_12"]
     assert (row["late"], row["submitted"]) == ("late", "2026-03-07 01:00:00 UTC")
+
+
+def test_moodle_groups(course, command, tmp_path):
+    """Each group's number is that of a participant in the other group."""
+    people = [("Al Wu", 1, "Orion"), ("Bo Li", 2, "Vega"), ("Cy Ng", 3, "Orion"), ("Di", 4, "Lyra")]
+
+    def worksheet(*grades):
+        rows = (group_row(*who, grade) for who, grade in zip(people, grades, strict=True))
+        return GROUP_HEADER + "".join(rows)
+
+    roster = save(tmp_path / "Grades.csv", worksheet("", "", "", ""))
+    files = {moodle_file("Orion", 2): work(), moodle_file("Vega", 1): work(**WRONG_LIMIT)}
+    download = save(tmp_path / "groups.zip", files)
+
+    command("collect", "03", download)  # Nothing in these names shows that they are groups.
+    grade_all(course)
+    assert "by groups" in command("export", "--roster", roster, exit_code=1)
+    assert not (course.root / "grades-moodle.csv").exists()
+
+    assert "3 new" in command("collect", "03", download, "--roster", roster)
+    grade_all(course)
+    assert "vega (Al Wu); orion (Bo Li)" in command("export", "--roster", roster)
+    assert (course.root / "grades-moodle.csv").read_text() == worksheet(82.61, 73.91, 82.61, "")
+
+
+def test_the_system_can_be_named(command, tmp_path):
+    download = save(tmp_path / "a.zip", {"li_1_5_a.ipynb": work(), "solution.ipynb": work()})
+    assert "--from canvas or --from folders" in command("collect", "03", download, exit_code=1)
+    assert "They are: blackboard" in command("collect", "03", download, "--from", "x", exit_code=1)
+    said = command("collect", "03", download, "--from", "Canvas")
+    assert "li_1: new" in said and "solution.ipynb: its name does not say" in said
 
 
 def test_blackboard(course, command, tmp_path):

@@ -1,0 +1,105 @@
+"""What `collect` and `export` ask of a learning management system. `systems.py` lists them."""
+
+import enum
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from os.path import commonprefix
+
+from course.errors import CourseError
+from course.gradebook.grades import Grades
+from course.gradebook.students import Student
+from course.lms.deliveries import Delivery, named_like
+from course.lms.downloads import Entry
+from course.lms.reports import Report
+from course.lms.rosters import Column, Roster, Table
+
+
+class Fit(enum.Enum):
+    NO = enum.auto()
+    PERHAPS = enum.auto()
+    YES = enum.auto()
+
+
+@dataclass(frozen=True)
+class Collecting:
+    """What is known of a download besides its files."""
+
+    lesson: str
+    known: dict[str, Student] = field(default_factory=dict)
+    roster: Roster | None = None
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class Exporting:
+    """What the instructor asked to have filled in."""
+
+    lessons: list[str]
+    were_named: bool
+    column: str | None
+    collected_ids: Callable[[str], set[str]]
+    """Takes a lesson, and gives the ids under which this system's work for it was collected."""
+
+    def require_one_lesson(self, lessons: list[str]) -> None:
+        if len(lessons) > 1:
+            raise CourseError(
+                f"That takes one lesson's grades. Name one of {', '.join(lessons)}, "
+                f"as in: bayes-course export {lessons[-1]} --roster ..."
+            )
+
+
+Files = dict[str, bytes]
+"""The output under "", and any further file under the name of its lesson."""
+
+
+class System(ABC):
+    name: str
+    """Stored in receipts, so it must never change."""
+    option: str
+    """Its name after --from and --format."""
+    pattern: re.Pattern[str]
+    """The name that it gives to a student's file or folder. The group `sender` says whose."""
+    roster_description = ""
+    """Empty if it has no roster that we read."""
+
+    def recognise(self, work: Sequence[Entry]) -> Fit:
+        """Are these notebooks and zips its download?"""
+        named = named_like(self.pattern, work)
+        if named and len(named) == len(work):
+            return Fit.YES
+        # One such name inside a student's folder is only what that student called a file.
+        top = tuple(commonprefix([entry.parts[:-1] for entry in work]))
+        names_in = Counter(above for above, _ in {(n.above, n.match[0]) for n in named})
+        is_possible = any(len(above) <= len(top) or n > 1 for above, n in names_in.items())
+        return Fit.PERHAPS if is_possible else Fit.NO
+
+    @abstractmethod
+    def sort_out(self, entries: Sequence[Entry], collecting: Collecting) -> Delivery:
+        """Whose each file is. Where the names can be read in two ways, raise a CourseError."""
+
+    @abstractmethod
+    def student_ids(
+        self, delivery: Delivery, collected: dict[str, list[str]], collecting: Collecting
+    ) -> dict[str, str]:
+        """The student id that each sender should have, by sender id.
+
+        `collected` has the students for whom this lesson was collected before, by sender id.
+        """
+
+    def read_roster(self, table: Table) -> Roster | None:
+        """None if the table is not its roster."""
+        return None
+
+    def choose_columns(self, roster: Roster, exporting: Exporting) -> dict[str, Column | None]:
+        """The lessons that the roster is for, each with its column, or None if it has none."""
+        raise NotImplementedError  # Needed by a system that reads a roster
+
+    def fill_in(self, roster: Roster, lessons: Sequence[tuple[Column, Grades, Report]]) -> Files:
+        """What to upload. Each report gains a summary and warnings."""
+        raise NotImplementedError  # Needed by a system that reads a roster
+
+    def write_without_roster(self, lessons: Sequence[tuple[Grades, Report]]) -> Files:
+        raise CourseError(f"There is no format for {self.name}. Use the scores in grades.csv.")
