@@ -14,7 +14,7 @@ from helpers import COINS
 
 from benchmarks.classes import our_course, stock_course
 from benchmarks.measure import measure
-from course.assignments.assignment import resolve_lesson
+from course.assignments.loading import resolve_name
 
 CLASS = 100
 
@@ -59,7 +59,7 @@ def main() -> None:
             return
         print("| Lesson | Stock | Two cores | Times as fast | `--jobs 1` | Times as fast |")
         print("|---|--:|--:|--:|--:|--:|")
-        for lesson in (resolve_lesson(name, LESSONS) for name in options.lessons):
+        for lesson in (resolve_name(name, LESSONS) for name in options.lessons):
             compare(lesson, options.sample, Path(scratch, lesson))
 
 

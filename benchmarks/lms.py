@@ -11,22 +11,21 @@ import json
 import sys
 import tempfile
 import zipfile
-from datetime import datetime
 from pathlib import Path
 
 from helpers import COINS, grade_all
 from lms_files import MOODLE_HEADER, moodle_file, moodle_row, read_rows, save
-from nbgrader.utils import parse_utc
 
 from benchmarks.classes import our_course, simulated_submission
 from benchmarks.measure import Cost, measure
 from course.folder import Course
-from course.gradebook.recording import Recorder
-from course.grading.results import load_result, save_result
+from course.gradebook.database import transaction
+from course.gradebook.due import set_due
+from course.gradebook.grades import Assessor
+from course.gradebook.recording import record_results
 
 TARGET_SECONDS = 5
 KINDS = 10
-DUE = datetime(2026, 3, 6)
 
 
 def write_download(folder: Path, students: int) -> tuple[Path, Path]:
@@ -42,17 +41,16 @@ def write_download(folder: Path, students: int) -> tuple[Path, Path]:
 
 
 def record_grades(course: Course) -> None:
-    students = course.students("submitted", COINS)
-    grade_all(course, students=students[:KINDS])
-    with course.gradebook() as gradebook:
-        gradebook.update_or_create_assignment(COINS, duedate=DUE)
-        recorder = Recorder(gradebook, course.lesson(COINS))
-        for number, student in enumerate(students):
-            twin = load_result(course.folder("autograded", students[number % KINDS], COINS))
-            result = dataclasses.replace(twin, student=student)
-            time = (course.folder("submitted", student, COINS) / "timestamp.txt").read_text()
-            recorder.record(result, None, parse_utc(time))
-            save_result(result, course.folder("autograded", student, COINS))
+    """Grade a few, and give their results to the rest, whose notebooks are the same."""
+    set_due(course, COINS, "2026-03-06 00:00", "UTC")
+    grade_all(course, students=course.students("submitted", COINS)[:KINDS])
+    with course.database.writing() as connection, transaction(connection):
+        assessor = Assessor(course, course.lesson(COINS), connection)
+        rows = assessor.grades().rows
+        for number, grade in enumerate(rows):
+            own = {"student": grade.student.id, "fingerprint": grade.attempts[0].fingerprint}
+            result = dataclasses.replace(rows[number % KINDS].result, **own)
+            record_results(assessor, grade.student.id, grade.attempts, [result])
 
 
 def time_commands(folder: Path, students: int) -> dict[str, Cost]:

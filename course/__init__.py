@@ -1,4 +1,7 @@
 """Bayesian statistics for astronomers. Importing the package itself loads nothing."""
 
-STUDENT_HALF = ("__init__.py", "checks", "data", "errors.py", "explorer.py", "plots.py")
+STUDENT_HALF = (
+    *("__init__.py", "checks", "data", "errors.py"),
+    *("explorer.py", "plots.py", "quiet.py", "values.py"),
+)
 """What the lessons import. A handout holds only this, and graded code can read only this."""

@@ -1,35 +1,19 @@
 """Plug the course into nbgrader. A course folder's `nbgrader_config.py` calls `configure`."""
 
-import dataclasses
 import functools
 import pkgutil
 from pathlib import Path
 
 from jupyter_client import KernelManager
-from nbgrader.converters import Autograde, BaseConverter, GenerateFeedback
-from traitlets import Bool, Float, Int
-from traitlets.config import Config, Configurable
+from nbgrader import converters
+from nbgrader.converters import BaseConverter
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
-from course.authoring.preprocessors import RELEASE_STEPS, SOLUTION_STEPS
+from course.gradebook.database import sqlite_url
 from course.hooks.names import escape_names_in_formgrader
+from course.hooks.times import read_zones_rightly
 from course.programs import put_on_path
-from course.sandbox.limits import Limits
-
-
-class Grader(Configurable):
-    """The `c.Grader` settings."""
-
-    converters = Bool(False, help="Whether nbgrader's commands use this package").tag(config=True)
-    isolate = Bool(True).tag(config=True)
-    seconds = Float(Limits.seconds, min=0.1).tag(config=True)
-    memory_mb = Int(Limits.memory_mb, min=1).tag(config=True)
-    threads = Int(Limits.threads, min=1).tag(config=True)
-    disk_mb = Int(Limits.disk_mb, min=1).tag(config=True)
-    output_mb = Float(Limits.output_mb, min=0).tag(config=True)
-    notebook_mb = Float(Limits.notebook_mb, min=0).tag(config=True)
-
-    def limits(self) -> Limits:
-        return Limits(**{f.name: getattr(self, f.name) for f in dataclasses.fields(Limits)})
 
 
 def configure(c: Config, config_file: str) -> None:
@@ -37,10 +21,10 @@ def configure(c: Config, config_file: str) -> None:
     root = Path(config_file).resolve().parent
     c.CourseDirectory.root = str(root)
     c.Exchange.root = str(root / "exchange")
-    c.ExchangeFactory.collect = "course.hooks.exchange.CollectRegularFiles"
+    c.ExchangeFactory.collect = "course.hooks.exchange.Collect"
+    c.ExchangeFactory.release_assignment = "course.hooks.exchange.ReleaseAssignment"
+    c.ExchangeFactory.release_feedback = "course.hooks.exchange.ReleaseFeedback"
     c.CourseDirectory.solution_directory = "solutions"
-    c.GenerateAssignment.preprocessors = RELEASE_STEPS
-    c.GenerateSolution.preprocessors = SOLUTION_STEPS
     c.ClearSolutions.code_stub = {"python": "# Your code here\nraise NotImplementedError()"}
     c.ClearSolutions.text_stub = "*Write your answer here.*"
     c.Execute.timeout = 120
@@ -50,8 +34,13 @@ def configure(c: Config, config_file: str) -> None:
         c.KernelManager.transport_encryption = "auto"
     c.ExportApp.plugin_class = "course.hooks.export.GradesPlugin"
     c.Grader.converters = True
-    _take_over(Autograde, "course.hooks.autograde:autograde")
-    _take_over(GenerateFeedback, "course.hooks.feedback:generate_feedback")
+    _take_over(converters.GenerateAssignment, "course.hooks.converters:generate")
+    _take_over(converters.GenerateSolution, "course.hooks.converters:generate")
+    _take_over(converters.Autograde, "course.hooks.converters:autograde")
+    _take_over(converters.GenerateFeedback, "course.hooks.converters:generate_feedback")
+    # nbgrader's default takes a ? or a % in the folder's name for part of an address.
+    CourseDirectory._db_url_default = lambda self: sqlite_url(Path(self.root, "gradebook.db"))
+    read_zones_rightly()
     escape_names_in_formgrader()
 
 
@@ -59,9 +48,9 @@ def configure(c: Config, config_file: str) -> None:
 def _take_over(converter: type[BaseConverter], replacement: str) -> None:
     """Have `converter.start` call `replacement(converter)`, in courses configured by us.
 
-    Preprocessors cannot do this job. Before they run, the converter has skipped renamed files,
-    followed links, and judged by timestamps what is up to date; and nbgrader has no setting for
-    another converter.
+    Preprocessors cannot do this job. Before they run, the converter has deleted the release,
+    skipped renamed files, followed links, and judged by timestamps what is up to date; and nbgrader
+    has no setting for another converter.
     """
     stock = converter.start
 

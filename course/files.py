@@ -7,5 +7,10 @@ from pathlib import Path
 def write_whole(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    os.replace(partial, path)
+    try:
+        partial.write_bytes(
+            content.encode(errors="replace") if isinstance(content, str) else content
+        )
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)

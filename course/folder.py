@@ -1,8 +1,10 @@
 """A course folder: its settings, lessons and gradebook."""
 
 import contextlib
+import functools
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +13,16 @@ from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from course.assignments.assignment import Lesson, lesson_names, load_lesson, resolve_lesson
+from course.assignments.assignment import Assignment
+from course.assignments.layout import STAGES, Layout, shipped
+from course.assignments.loading import load_assignment, resolve_name
 from course.errors import CourseError
+from course.gradebook.database import Database
+from course.sandbox.limits import Policy
+from course.settings import grader_settings
 
 CONFIG_FILE = "nbgrader_config.py"
 
@@ -29,9 +35,9 @@ class Course:
     @classmethod
     def open(cls, root: Path) -> "Course":
         root = root.resolve()
-        if not (root / CONFIG_FILE).is_file() or not (root / "source").is_dir():
+        if not (root / CONFIG_FILE).is_file():
             raise CourseError(
-                f"{root} is not a course folder, with source/ and {CONFIG_FILE}. "
+                f"{root} is not a course folder, with {CONFIG_FILE} in it. "
                 "Go to one, or make one with: bayes-course init DIR"
             )
         config = Config()
@@ -44,38 +50,62 @@ class Course:
         config.CourseDirectory.root = str(root)
         return cls(root, config)
 
+    @functools.cached_property
+    def layout(self) -> Layout:
+        directory = self.directory()
+        stages = {
+            stage: getattr(directory, f"{stage.removesuffix('s')}_directory") for stage in STAGES
+        }
+        shared = [self.config.IncludeHeaderFooter.get(name) for name in ("header", "footer")]
+        shared += [self.config.InstantiateTests.get("autotest_filename", "autotests.yml")]
+        inputs = tuple(self.root / name for name in shared if name)
+        return Layout(
+            self.root, directory.directory_structure, stages, (*directory.ignore,), inputs
+        )
+
     def lesson_names(self) -> list[str]:
-        return lesson_names(self.root)
+        return self.layout.assignments()
 
     def resolve(self, lesson: str) -> str:
-        return resolve_lesson(lesson, self.lesson_names())
+        return resolve_name(lesson, self.lesson_names())
 
-    def lesson(self, name: str) -> Lesson:
-        """A lesson that has been built."""
-        return load_lesson(self.root, self.resolve(name))
+    def lesson(self, name: str) -> Assignment:
+        """An assignment that has been built."""
+        return load_assignment(self.layout, self.resolve(name))
 
     def folder(self, stage: str, student: str, lesson: str) -> Path:
         """A student's folder under submitted/, autograded/ or feedback/."""
-        return self.root / stage / student / lesson
+        return self.layout.folder(stage, lesson, student)
 
     def students(self, stage: str, lesson: str) -> list[str]:
         """Those who have such a folder."""
-        top = self.root / stage
-        names = os.listdir(top) if top.is_dir() else []
-        return sorted(name for name in names if (top / name / lesson).is_dir())
+        return self.layout.students(stage, lesson)
 
-    def directory(self, **settings: str) -> CourseDirectory:
+    def directory(self) -> CourseDirectory:
         """nbgrader's view of this folder."""
-        return CourseDirectory(config=self.config, **settings)
+        return CourseDirectory(config=self.config)
 
-    @contextlib.contextmanager
-    def gradebook(self) -> Iterator[Gradebook]:
+    def policy(self, isolate: bool) -> Policy:
+        """What code may use and see when it runs here."""
+        settings = grader_settings(self.config)
+        # Python itself may be in the course folder, which is then only private.
+        secret = {self.layout.built(""), *map(self.layout.top, STAGES)} - {self.root}
+        private = [self.root, shipped().root, tempfile.gettempdir(), os.path.expanduser("~")]
+        return Policy(
+            settings.limits(),
+            isolate and settings.isolate,
+            tuple(os.path.realpath(str(path)) for path in private),
+            tuple(sorted(map(os.path.realpath, secret))),  # They may be links.
+        )
+
+    @property
+    def database(self) -> Database:
         directory = self.directory()
-        try:
-            with Gradebook(directory.db_url, directory.course_id or "default_course") as gradebook:
-                yield gradebook
-        except DatabaseError as error:
-            raise CourseError(f"The gradebook cannot be used: {error.orig}.") from error
+        return Database(directory.db_url, directory.course_id or "default_course")
+
+    def gradebook(self) -> contextlib.AbstractContextManager[Gradebook]:
+        """nbgrader's own interface to it."""
+        return self.database.through_nbgrader()
 
     @contextlib.contextmanager
     def lock(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from typing import Any
 
@@ -18,19 +18,23 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-@contextlib.contextmanager
-def process_pool(jobs: int, preload: Sequence[str] = ()) -> Iterator[Executor]:
-    """Workers that start afresh, do not outlive their parent, and stop at once on an error.
-
-    On Linux the modules in `preload` are imported once for all of them, starting now.
-    """
+def one_thread_for_arithmetic() -> None:
+    """Call this before NumPy is imported. Workers already use every core."""
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-    if sys.platform == "linux":
-        from multiprocessing import forkserver
 
-        context.set_forkserver_preload(list(preload))
-        forkserver.ensure_running()
+
+@contextlib.contextmanager
+def process_pool(jobs: int) -> Iterator[Executor]:
+    """Workers that do not outlive their parent, and stop at once on an error.
+
+    They start with the first task. On Linux they are then copies of this process, with all that it
+    has imported, unless it has threads, which a copy would lack.
+    """
+    if jobs == 1:
+        yield InThisThread()
+        return
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
     pool = ProcessPoolExecutor(jobs, context, initializer=_prepare)
     try:
         yield pool
@@ -45,7 +49,7 @@ def process_pool(jobs: int, preload: Sequence[str] = ()) -> Iterator[Executor]:
 
 
 class InThisThread(Executor):
-    """For callers that must not start copies of their own program, such as a Jupyter server."""
+    """Runs each task as it is submitted."""
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()

@@ -15,15 +15,20 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.assignments.assignment import lesson_names, load_lesson, notebook_path
 from course.assignments.cells import cells_of, read_notebook
-from course.grading.run import run_notebook
+from course.assignments.layout import shipped
+from course.assignments.loading import load_assignment
+from course.grading.run import Setting, run_notebook
 from course.sandbox.limits import Policy
 from course.submissions.rebuild import rebuild
 
 ROOT = Path(__file__).resolve().parents[1]
 # LESSON=03 limits the tests to the lesson being written.
-LESSONS = [name for name in lesson_names(ROOT) if name.startswith(os.environ.get("LESSON", ""))]
+LESSONS = [n for n in shipped().assignments() if n.startswith(os.environ.get("LESSON", ""))]
+
+
+def notebook_path(stage, name):
+    return stage / name / f"{name}.ipynb"
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ def bank(lesson):
 
 @functools.cache
 def lesson(name):
-    return load_lesson(ROOT, name)
+    return load_assignment(shipped(), name).notebooks[0]
 
 
 @functools.cache
@@ -90,8 +95,8 @@ def grade(name, document, policy=None, only=None):
     rebuilt = rebuild(built.cells, cells_of(document))
     if only:
         names = [step.cell.grade_id for step in rebuilt.steps]
-        del rebuilt.steps[names.index(built.exercises[only][-1].grade_id) + 1 :]
-    return run_notebook(rebuilt, built.tests, policy or Policy(), built.files)
+        del rebuilt.steps[names.index(built.exercises[only].tests[-1].grade_id) + 1 :]
+    return run_notebook(built, rebuilt, Setting(policy or Policy()))
 
 
 @functools.cache

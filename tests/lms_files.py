@@ -8,7 +8,7 @@ import zipfile
 import answer_bank
 from helpers import COINS
 
-from course.gradebook.recording import GRADES
+from course.gradebook.tables import GRADES
 
 WRITTEN = "written-companions"
 MOODLE_HEADER = (

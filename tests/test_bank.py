@@ -27,7 +27,7 @@ def visible_failure(answer):
                     exec(cell.source, namespace)
                 except CheckFailed as failure:
                     return failure
-            if cell is lesson(answer.lesson).exercises[answer.exercise][-1]:
+            if cell is lesson(answer.lesson).exercises[answer.exercise].tests[-1]:
                 return None
 
 

@@ -87,17 +87,6 @@ def test_plain_assert_works_and_stays_hidden(example):
             "import numpy as np\n# return -2.5 * np.log10(flux / reference)",
             "cell setup: the release would hold",
         ),
-        (
-            "import numpy as np",
-            "import numpy as np\nkey = 1",
-            "cell setup: it shares the variable key",
-        ),
-        ("import numpy as np", "import numpy as np\nx = np.log(0)", "cell setup: it warns"),
-        (
-            f'check("{ANSWER}", np.array([1.0, 4.0]), 2.0)\n### BEGIN HIDDEN TESTS\ncheck.hidden(',
-            "### BEGIN HIDDEN TESTS\nprint(",
-            f"cell {TEST}-arrays: a blank answer passes",
-        ),
     ],
 )
 def test_faulty_lesson_is_refused_and_nothing_is_replaced(example, old, new, error):
@@ -107,6 +96,26 @@ def test_faulty_lesson_is_refused_and_nothing_is_replaced(example, old, new, err
     with pytest.raises(CourseError, match=f"^{NAME}: {error}"):
         build(example)
     assert snapshot(example.root) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "remark"),
+    [
+        ("import numpy as np", "import numpy as np\nkey = 1", None),
+        ("import numpy as np", "import numpy as np\n# End hidden layer", None),
+        ("import numpy as np", "import numpy as np\nx = np.log(0)", "cell setup: it warns"),
+        (
+            f'check("{ANSWER}", np.array([1.0, 4.0]), 2.0)\n### BEGIN HIDDEN TESTS\ncheck.hidden(',
+            "### BEGIN HIDDEN TESTS\nprint(",
+            f"cell {TEST}-arrays: a blank answer passes",
+        ),
+    ],
+)
+def test_what_neither_leaks_nor_stops_grading_is_built(example, old, new, remark):
+    write_example(example, old, new)
+    built = []
+    build(example, on_built=built.append)
+    assert [remark in said for said in built[0].remarks] == [True] * bool(remark)
 
 
 def test_copy_of_the_master_beside_it_is_refused(example):

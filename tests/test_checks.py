@@ -27,7 +27,7 @@ GRID = np.linspace(0, 12, 601)
 
 @pytest.fixture(autouse=True)
 def session():
-    with using(Session(recording=True)) as fresh:
+    with using(Session()) as fresh:
         yield fresh
 
 
@@ -112,8 +112,7 @@ def test_arguments_are_copies():
 
 def test_stored_targets_stand_in_for_the_key(session):
     square_key()
-    failure(lambda x: x * x, 7)
-    targets = stored.pack(session.stored)
+    targets = stored.pack({"f": [stored.record(session.keys["f"].case((7,)), (7,))]})
     with using(Session()):
         assert "collapsed cell" in str(failure(lambda x: x * x, 7))
         check.load(targets)

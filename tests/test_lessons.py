@@ -1,21 +1,22 @@
 """Every lesson: its form, its generated copies, and its grades through plain nbgrader."""
 
+import contextlib
 import inspect
 import re
 
 import nbformat
 import numpy as np
 import pytest
-from answer_bank import LESSONS, lesson, notebook, solved_namespace
+from answer_bank import LESSONS, lesson, notebook, notebook_path, solved_namespace
 from helpers import ROOT, new_course, run, submit
 
-from course.assignments.assignment import STAMP, TARGETS_CELL, notebook_path
+from course.assignments.assignment import STAMP, TARGETS_CELL
 from course.assignments.cells import cells_of, read_notebook, squeezed
 from course.checks import stored
-from course.checks.session import Session, using
-from course.grading.run import run_notebook
+from course.grading.program import program_of
+from course.grading.trusted import Checks
+from course.sandbox.host import Sandbox
 from course.sandbox.limits import Policy
-from course.submissions.rebuild import rebuild
 
 every_lesson = pytest.mark.parametrize("name", LESSONS)
 
@@ -48,7 +49,8 @@ def test_form(name):
     assert prose.count("<summary>Hint 2</summary>") >= len(built.exercises)
     assert "## Summary" in prose and "Further reading" in prose and "Slider(" in code
     assert sum(cell.is_marked_by_hand for cell in built.cells) == 1
-    for exercise, tests in built.exercises.items():
+    for exercise, question in built.exercises.items():
+        tests = question.tests
         points = sum(test.points for test in tests)
         assert re.search(rf"`{exercise}`.* \({points:g} points?( each)?\)", prose), exercise
         for test in tests:
@@ -61,9 +63,11 @@ def test_form(name):
 
 @every_lesson
 def test_keys_can_be_called_like_the_exercises(name):
-    built, session = lesson(name), Session()
-    with using(session):
-        run_notebook(rebuild(built.cells, built.cells), built.tests, Policy(), built.files, session)
+    built = lesson(name)
+    with contextlib.closing(Sandbox(Policy(), {})) as sandbox:
+        checks = Checks(program_of(built), sandbox, {})
+        checks.run(built.tests)
+    session = checks.session
     for exercise in built.exercises:
         key, solution = session.keys[exercise].right, solved_namespace(name)[exercise]
         assert list(inspect.signature(key).parameters) == list(

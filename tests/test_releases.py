@@ -11,11 +11,11 @@ import re
 import textwrap
 
 import pytest
-from answer_bank import LESSONS
+from answer_bank import LESSONS, lesson, notebook_path
 from helpers import ROOT
 
-from course.assignments.assignment import exercises_in, lesson_names, notebook_path
 from course.assignments.cells import Cell, cells_of, read_notebook
+from course.assignments.layout import shipped
 
 OPERATIONS = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp, ast.Compare)
 # An expression with fewer operations, such as np.sqrt(x), is everybody's vocabulary.
@@ -39,10 +39,10 @@ def size(expression):
 def answers():
     """The expressions that each solution assigns or returns, by lesson and exercise."""
     found = {}
-    for name in lesson_names(ROOT):
+    for name in shipped().assignments():
         master = cells("source", name)
         for cell in master:
-            if cell.is_answer and cell.grade_id in exercises_in(master):
+            if cell.is_answer and cell.grade_id in lesson(name).exercises:
                 nodes = ast.walk(ast.parse(cell.source))
                 steps = [node for node in nodes if isinstance(node, ast.Assign | ast.Return)]
                 found[name, cell.grade_id] = [

@@ -1,114 +1,92 @@
-"""A lesson as the grader sees it: the released cells, and the master's tests."""
+"""An assignment as the grader sees it: the released cells, and the master's tests and answers."""
 
-import difflib
-import hashlib
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course.assignments.cells import Cell, cells_of, read_notebook
-from course.errors import CourseError
+from course.assignments.cells import Cell
+from course.assignments.questions import Question, questions_in, title_in
 
 TARGETS_CELL = "check-targets"
 STAMP = "bayes_course"
+BEGIN_HIDDEN, END_HIDDEN = "BEGIN HIDDEN TESTS", "END HIDDEN TESTS"
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Notebook:
     name: str
+    assignment: str
     cells: list[Cell]
     """As released, so with no solution or hidden test."""
-    tests: dict[str, str]
-    """Each test cell's whole source, by grade id."""
-    metadata: dict[str, Any]
-    files: dict[str, Path]
-    """The data files beside the notebook, by relative path."""
-    digest: str
+    tests: dict[str, str] = field(default_factory=dict)
+    """Each test cell's whole source, by grade id, with AUTOTEST lines expanded."""
+    solutions: dict[str, str] = field(default_factory=dict)
+    """Each model answer, by grade id."""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    silent_tests: frozenset[str] = frozenset()
+    """Those that write nothing to standard error for the model answer, so may do so to fail."""
+    lax_tests: frozenset[str] = frozenset()
+    """Those that compare with something that equals anything, even for the model answer."""
+
+    def __hash__(self) -> int:
+        """So that a worker knows it again, though it arrives afresh with each task."""
+        return hash((self.assignment, self.name))
+
+    def key(self, grade_id: str) -> str:
+        """What results and marks call a cell. Two notebooks may use the same grade id."""
+        return cell_key(self.assignment, self.name, grade_id)
+
+    @functools.cached_property
+    def questions(self) -> list[Question]:
+        return questions_in(self.cells, self.key)
 
     @property
-    def exercises(self) -> dict[str, list[Cell]]:
-        return exercises_in(self.cells)
+    def exercises(self) -> dict[str, Question]:
+        """The questions that have tests, by name."""
+        return {question.name: question for question in self.questions if question.tests}
+
+    @property
+    def title(self) -> str:
+        return title_in(self.cells) or self.name
 
 
-def load_lesson(root: Path, name: str) -> Lesson:
-    """The lesson from `root`'s source/ and release/, which must agree."""
-    master = cells_of(read_notebook(notebook_path(root / "source", name)))
-    released = notebook_path(root / "release", name)
-    if not released.is_file():
-        raise CourseError(f"{name} has not been built. Run: bayes-course build {name}")
-    release = read_notebook(released)
-    digest = source_digest(root / "source" / name)
-    if built_from(release) != digest:
-        raise CourseError(f"{name} has changed since it was built. Run: bayes-course build {name}")
-    tests = {cell.grade_id: cell.source for cell in master if cell.is_test}
-    files = data_files(released.parent)
-    return Lesson(name, cells_of(release), tests, release["metadata"], files, digest)
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    name: str
+    notebooks: list[Notebook]
+    release: Path
+    """The folder that holds the release as it was built."""
+    files: dict[str, Path]
+    """The data files beside the notebooks, by relative path."""
+    digest: str
+    """Changes with anything that could change a score."""
+
+    @functools.cached_property
+    def questions(self) -> list[Question]:
+        return [question for notebook in self.notebooks for question in notebook.questions]
+
+    @functools.cached_property
+    def scored(self) -> dict[str, Cell]:
+        """The cells that earn points, by key."""
+        return {key: cell for question in self.questions for key, cell in question.scored.items()}
+
+    @property
+    def points(self) -> float:
+        return sum(cell.points for cell in self.scored.values())
+
+    @property
+    def title(self) -> str:
+        return self.notebooks[0].title if len(self.notebooks) == 1 else self.name
+
+
+def cell_key(assignment: str, notebook: str, grade_id: str) -> str:
+    return grade_id if notebook == assignment else f"{notebook}/{grade_id}"
 
 
 def built_from(notebook: dict[str, Any]) -> str | None:
-    """The digest of the master that this notebook was released from, if it still says."""
+    """The digest of the masters that this notebook was released from, if it still says."""
     try:
         return str(notebook["metadata"][STAMP]["source"])
     except (KeyError, TypeError):
         return None
-
-
-def notebook_path(stage: Path, name: str) -> Path:
-    return stage / name / f"{name}.ipynb"
-
-
-def lesson_names(root: Path) -> list[str]:
-    source = root / "source"
-    return sorted(d.name for d in source.iterdir() if notebook_path(source, d.name).is_file())
-
-
-def resolve_lesson(wanted: str, names: Sequence[str]) -> str:
-    """The lesson with this name, or with this number, such as 03."""
-    wanted = Path(wanted).name
-    numbered = [name for name in names if name.split("-")[0] == wanted.zfill(2)]
-    if wanted in names or len(numbered) == 1:
-        return wanted if wanted in names else numbered[0]
-    close = difflib.get_close_matches(wanted, names, n=1)
-    hint = f"Did you mean {close[0]}?" if close else f"The lessons are: {', '.join(names)}."
-    raise CourseError(f"There is no lesson {wanted!r}. {hint}")
-
-
-def shipped_root() -> Path:
-    """The folder with the course's own source/ and release/: in the wheel, or the checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "shipped" if (package / "shipped").is_dir() else package.parent
-
-
-def data_files(folder: Path) -> dict[str, Path]:
-    relative = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    return {
-        path.as_posix(): folder / path
-        for path in relative
-        if path.suffix != ".ipynb" and not any(p.startswith((".", "__")) for p in path.parts)
-    }
-
-
-def source_digest(folder: Path) -> str:
-    """Changes with a master's content, but not with its outputs or how it was saved."""
-    cells = cells_of(read_notebook(notebook_path(folder.parent, folder.name)))
-    content = [(c.kind, c.source, c.nbgrader, c.is_illustration) for c in cells]
-    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
-    for name, path in data_files(folder).items():
-        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
-
-
-def exercises_in(cells: Sequence[Cell]) -> dict[str, list[Cell]]:
-    """Each autograded exercise's test cells. A test belongs to the answer cell that its id names,
-    or else to the nearest one above it."""
-    answers: list[str] = []
-    exercises: dict[str, list[Cell]] = {}
-    for cell in cells:
-        if cell.is_answer and cell.is_code:
-            answers.append(cell.grade_id)
-        elif cell.is_test:
-            named = [name for name in answers if f"{cell.grade_id}-".startswith(f"test-{name}-")]
-            exercises.setdefault((named or answers or [cell.grade_id])[-1], []).append(cell)
-    return exercises

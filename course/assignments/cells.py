@@ -1,6 +1,7 @@
 """Reading a notebook's cells, whatever state its metadata is in."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from course.errors import CourseError
 
 ILLUSTRATION = "illustration"
 MAX_CELLS = 1000
+_CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Cell:
     id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
+    ran_cleanly: bool = field(default=False, compare=False)
+    """As it was saved, it had been run and had raised no error."""
 
     @property
     def nbgrader(self) -> dict[str, Any]:
@@ -53,7 +57,12 @@ class Cell:
 
     @property
     def is_illustration(self) -> bool:
-        return ILLUSTRATION in self.metadata.get("tags", ())
+        return ILLUSTRATION in self.tags
+
+    @property
+    def tags(self) -> list[str]:
+        tags = self.metadata.get("tags")
+        return tags if isinstance(tags, list) else []
 
 
 def read_notebook(path: Path) -> dict[str, Any]:
@@ -64,6 +73,10 @@ def read_notebook(path: Path) -> dict[str, Any]:
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError) as error:
+        if b"\n>>>>>>> " in content and _CONFLICT.search(content):
+            raise CourseError(
+                f"{path.name} holds a git merge conflict, between <<<<<<< and >>>>>>>"
+            ) from error
         cut_short = content.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{")
         problem = "is cut short or damaged" if cut_short else "is not a notebook"
         raise CourseError(f"{path.name} {problem}") from error
@@ -82,6 +95,7 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
             str(cell.get("id", "")),
             _as_dict(cell.get("metadata")),
             _as_dict(cell.get("attachments")),
+            _ran_cleanly(cell),
         )
         for cell in notebook["cells"]
         if isinstance(cell, dict)
@@ -105,3 +119,10 @@ def same_text(one: Cell, other: Cell) -> bool:
 
 def _as_dict(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def _ran_cleanly(cell: dict[str, Any]) -> bool:
+    outputs = cell.get("outputs")
+    if not cell.get("execution_count") or not isinstance(outputs, list):
+        return False
+    return all(_as_dict(output).get("output_type") != "error" for output in outputs)

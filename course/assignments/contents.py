@@ -1,12 +1,8 @@
 """The contents page that a learner or a student opens first."""
 
 import json
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from urllib.parse import quote
-
-from course.assignments.assignment import notebook_path
-from course.assignments.cells import cells_of, read_notebook
 
 CONTENTS = "Contents.ipynb"
 _INTRODUCTION = """\
@@ -32,15 +28,12 @@ To run those too, save your notebook, open a terminal (File, New, Terminal) and 
 """
 
 
-def contents_page(release: Path, names: Sequence[str], self_study: bool) -> str:
-    """A notebook, because JupyterLab opens a Markdown file as text to edit."""
-    lines = []
-    for name in names:
-        opening = cells_of(read_notebook(notebook_path(release, name)))[0].source
-        title = opening.splitlines()[0].lstrip("# ") if opening.startswith("# ") else name
-        # A learner has a folder for each lesson; a handout keeps them all beside the package.
-        link = f"{name}/{name}.ipynb" if self_study else f"{name}.ipynb"
-        lines.append(f"- [{title}]({quote(link)})")
+def contents_page(links: Mapping[str, str], self_study: bool) -> str:
+    """A notebook, because JupyterLab opens a Markdown file as text to edit.
+
+    `links` has each notebook's title, by its path from the page.
+    """
+    lines = [f"- [{title}]({quote(path)})" for path, title in links.items()]
     text = _INTRODUCTION.format(lessons="\n".join(lines)) + (_SELF_STUDY if self_study else "")
     cell = {"cell_type": "markdown", "id": "contents", "metadata": {}, "source": text}
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}

@@ -1,126 +1,202 @@
-"""Build lessons with nbgrader in a staging folder, and move them in only if all of them verify."""
+"""Build assignments outside the course folder, and move them in only if all of them verify."""
 
 import contextlib
-import copy
-import logging
+import json
 import shutil
-import sqlite3
-import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import nbformat
-from nbgrader.converters import BaseConverter, GenerateAssignment, GenerateSolution
-from nbgrader.converters.base import NbGraderException
-from nbgrader.preprocessors import ClearOutput, ClearSolutions, ComputeChecksums, LockCells
+from nbgrader import preprocessors as stock
 
-from course.assignments.assignment import notebook_path
-from course.assignments.cells import read_notebook
-from course.authoring.preprocessors import SyncCells
+from course.assignments.assignment import Assignment, Notebook
+from course.assignments.cells import Cell, cells_of
+from course.assignments.layout import Layout, notebooks_in
+from course.assignments.loading import RECORD, digests, load_assignment, read_masters, whole_digest
+from course.authoring import leaks
+from course.authoring.release import Versions, add_targets, strip
+from course.authoring.solutions import worked_copy
+from course.authoring.verify import passed_by_blanks, verify_solutions
+from course.checks import stored
 from course.errors import CourseError
 from course.folder import Course
-from course.workers import InThisThread, core_count, process_pool
+from course.gradebook.recording import announce
+from course.grading.run import Setting
+from course.sandbox.launch import isolation_problem, launcher
+from course.workers import core_count, process_pool
+
+_LARGEST_TEXT = 20_000_000
+
+
+@dataclass(frozen=True)
+class Built:
+    name: str
+    remarks: list[str]
+    """What looks wrong, but neither leaks nor stops it being graded."""
 
 
 def build(
     course: Course,
     lessons: Sequence[str] = (),
     solutions: bool = True,
-    on_built: Callable[[str], None] = lambda name: None,
+    on_built: Callable[[Built], None] = lambda built: None,
+    in_gradebook: bool = True,
 ) -> list[str]:
-    """Build the lessons, or all of them, and return their names."""
+    """Build the assignments, or all of them, and return their names."""
     names = list(dict.fromkeys(map(course.resolve, lessons))) or course.lesson_names()
     if not names:
-        raise CourseError("There are no lessons in source/. Each is source/NAME/NAME.ipynb.")
-    for name in names:
-        _require_one_notebook(course.root / "source", name)
-    stages = ["release", "solutions"] if solutions else ["release"]
-    jobs = min(core_count(), len(names))
-    with tempfile.TemporaryDirectory(prefix=".build-", dir=course.root) as temporary:
+        raise CourseError("There are no lessons in source/. Each is a folder with notebooks in it.")
+    launcher()
+    with tempfile.TemporaryDirectory(prefix="bayes-course-build-") as temporary:
         staging = Path(temporary)
-        with process_pool(jobs, [__name__]) if jobs > 1 else InThisThread() as executor:
-            staged = [executor.submit(_stage, course.root, n, staging, solutions) for n in names]
+        with process_pool(min(core_count(), len(names))) as executor:
+            staged = [executor.submit(_stage, course, name, staging, solutions) for name in names]
             for future in as_completed(staged):
                 on_built(future.result())
         with course.lock():
-            (course.root / "exchange").mkdir(exist_ok=True)  # nbgrader will not make it.
-            for name in names:
-                _record_in_gradebook(course, name, staging)
-                for stage in stages:
-                    _move_in(staging / stage / name, course.root / stage / name)
+            _move_in(course, names, staging, in_gradebook)
     return names
 
 
-def _require_one_notebook(source: Path, name: str) -> None:
-    master = notebook_path(source, name)
-    for other in master.parent.glob("*.ipynb"):
-        if other != master:
-            raise CourseError(f"{name}: a lesson is one notebook. Move {other.name} elsewhere.")
+def as_built(course: Course, name: str) -> Assignment:
+    """For handing out. Formgrader's Preview saves into release/, so that folder is never trusted:
+    where it is all that is left of a build, the assignment is built again."""
+    assignment = course.lesson(name)
+    if assignment.release.parent != course.layout.built(assignment.name):
+        build(course, [assignment.name], solutions=False)
+        assignment = course.lesson(name)
+    return assignment
+
+
+def _stage(course: Course, name: str, staging: Path, solutions: bool) -> Built:
+    """Fill `staging/name` with the build's record, release/ and perhaps solutions/."""
+    layout, source = course.layout, course.layout.folder("source", name)
+    masters, files = notebooks_in(source), layout.files_in(source)
+    folder, remarks = staging / name, []
+    with _naming(name):
+        _require_no_stray_copy(masters)
+        digest = digests(layout, name, read_masters(layout, name))
+    own = {path.name: path for path in masters}
+    setting = Setting(course.policy(isolation_problem() is None), files, own, keeps_files=True)
+    for copy in ("release", "expanding", "running", *["solutions"] * solutions):
+        _copy_files(files if copy in ("release", "solutions") else files | own, folder / copy)
+    record, solved = {}, []
+    for master in masters:
+        # nbgrader finds a header, a footer and autotests.yml from the course's root.
+        where = name if [master.stem] == [name] * len(masters) else f"{name}/{master.name}"
+        with _naming(where), contextlib.chdir(course.root):
+            versions = strip(course, name, master, whole_digest(*digest), folder / "expanding")
+            solved += cells_of(versions.solved)
+            record[master.stem], said = _verify(course, name, versions, setting)
+            nbformat.write(versions.release, folder / "release" / master.name)
+            if solutions:
+                worked, shown = worked_copy(versions.solved, course.config, folder / "running")
+                nbformat.write(worked, folder / "solutions" / master.name)
+                said += shown
+        remarks += [f"{where}: {' '.join(remark.split())[:300]}" for remark in said]
+    with _naming(name):
+        leaks.require_no_leak(solved, dict(_texts(folder / "release", files)))
+    (folder / RECORD).write_text(json.dumps({"digests": digest, "notebooks": record}))
+    return Built(name, list(dict.fromkeys(remarks)))
+
+
+def _verify(
+    course: Course, assignment: str, versions: Versions, setting: Setting
+) -> tuple[dict[str, object], list[str]]:
+    """Add the targets, and return what the grader needs beyond the release, and any remarks."""
+    solved, cells = cells_of(versions.solved), cells_of(versions.release)
+    leaks.require_exact_markers(solved, _delimiters(course))
+    leaks.require_no_leak(solved, {f"cell {cell.name}": cell.source for cell in cells})
+    for cell, raw in zip(cells, versions.release.cells, strict=True):
+        if raw.get("outputs"):
+            raise CourseError(f"cell {cell.name}: the release would hold its output")
+    answers = {cell.grade_id: cell.source for cell in solved if cell.is_answer}
+    notebook = Notebook(versions.name, assignment, cells, versions.tests, answers)
+    verified = verify_solutions(notebook, solved, setting)
+    notebook = replace(notebook, silent_tests=frozenset(verified.silent_tests))
+    remarks = [*verified.remarks, *passed_by_blanks(notebook, setting)]
+    for version in (versions.release, versions.solved) if verified.targets else ():
+        add_targets(version, stored.pack(verified.targets))
+    quirks = {"silent_tests": verified.silent_tests, "lax_tests": verified.lax_tests}
+    return {"tests": versions.tests, **quirks}, remarks
+
+
+def _delimiters(course: Course) -> list[str]:
+    kinds = (stock.ClearSolutions, stock.ClearHiddenTests, stock.ClearMarkScheme)
+    steps = [kind(config=course.config) for kind in kinds]
+    return [
+        getattr(step, name) for step in steps for name in step.trait_names() if "delimeter" in name
+    ]
+
+
+def _texts(release: Path, files: Mapping[str, Path]) -> Iterator[tuple[str, str]]:
+    """All that goes out, so that no notebook gives away another's answer either."""
+    for path in notebooks_in(release):
+        cells: list[Cell] = cells_of(json.loads(path.read_bytes()))
+        yield from ((f"{path.name}, cell {cell.name}", cell.source) for cell in cells)
+    for name, path in files.items():
+        with path.open(encoding="utf-8", errors="replace") as file:
+            yield f"file {name}", file.read(_LARGEST_TEXT)
+
+
+def _require_no_stray_copy(masters: Sequence[Path]) -> None:
+    for path in masters:
+        original, is_copy, number = path.stem.rpartition("-Copy")
+        if is_copy and number.isdigit() and path.with_stem(original) in masters:
+            raise CourseError(
+                f"{path.name} is JupyterLab's copy of {original}.ipynb, and would go out as a "
+                "further notebook. Move it elsewhere, or rename it if it is one."
+            )
+
+
+@contextlib.contextmanager
+def _naming(where: str) -> Iterator[None]:
     try:
-        read_notebook(master)
-        nbformat.validate(nbformat.read(master, 4))
-    except (nbformat.ValidationError, CourseError) as error:
-        raise CourseError(f"{name}: {str(error).splitlines()[0]}") from error
+        yield
+    except (CourseError, nbformat.ValidationError) as error:
+        raise CourseError(f"{where}: {str(error).splitlines()[0]}") from error
 
 
-def _stage(root: Path, name: str, staging: Path, solutions: bool) -> str:
-    course = Course.open(root)
-    # A gradebook to throw away. nbgrader spends seconds stamping one that has no table.
-    with contextlib.closing(sqlite3.connect(staging / f"{name}.db")) as database:
-        database.execute("CREATE TABLE unstamped (id)")
-    settings = {
-        "assignment_id": name,
-        "release_directory": f"{staging.name}/release",
-        "solution_directory": f"{staging.name}/solutions",
-        "db_url": f"sqlite:///{staging / name}.db",
-    }
-    for converter in [GenerateAssignment, GenerateSolution][: 1 + solutions]:
-        _convert(converter, course, settings)
-    return name
+def _copy_files(files: Mapping[str, Path], folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)
 
 
-def _record_in_gradebook(course: Course, name: str, staging: Path) -> None:
-    settings = {"assignment_id": name, "release_directory": f"{staging.name}/discarded"}
-    steps = [LockCells, ClearSolutions, ClearOutput, ComputeChecksums, SyncCells]
-    _convert(GenerateAssignment, course, settings, preprocessors=steps)
-
-
-def _convert(
-    kind: type[BaseConverter], course: Course, settings: dict[str, str], **options: Any
-) -> None:
-    """Run one of nbgrader's converters, and turn its logged traceback into a one-line error."""
-    failures: list[BaseException] = []
-
-    def note_failure(record: logging.LogRecord) -> bool:
-        failures.extend(filter(None, [sys.exception()]))  # nbgrader logs while it handles it.
-        return False
-
-    log = logging.Logger("build", logging.ERROR)
-    log.addFilter(note_failure)
-    config = copy.deepcopy(course.config)
+def _move_in(course: Course, names: Sequence[str], staging: Path, in_gradebook: bool) -> None:
+    """Whatever can fail comes before the first folder is replaced, or puts them all back."""
+    layout, incoming = course.layout, course.layout.built(".incoming")
+    shutil.rmtree(incoming, ignore_errors=True)  # A run that was killed leaves it behind.
     try:
-        kind(course.directory(**settings), config=config, log=log, **options).start()
-    except NbGraderException as summary:
-        error = failures[0] if failures else summary
-        why = f"{_cell_in_hand(error)}{' '.join(str(error).split())}"
-        raise CourseError(f"{settings['assignment_id']}: {why}") from error
+        moves = [move for name in names for move in _bring(layout, name, staging / name, incoming)]
+        with contextlib.ExitStack() as undo:
+            for new, final in moves:
+                final.parent.mkdir(parents=True, exist_ok=True)
+                if final.exists():
+                    old = shutil.move(final, new.with_name(f"{new.name}.old"))
+                    undo.callback(shutil.move, old, final)
+                undo.callback(shutil.rmtree, final, ignore_errors=True)
+                shutil.move(new, final)
+            if in_gradebook:
+                announce(course.database, [load_assignment(layout, name) for name in names])
+            undo.pop_all()
+    finally:
+        shutil.rmtree(incoming, ignore_errors=True)
+    (course.root / "exchange").mkdir(exist_ok=True)  # nbgrader will not make it.
 
 
-def _cell_in_hand(error: BaseException) -> str:
-    """nbgrader's errors do not say which cell they are about, but its frames know."""
-    frame, cell = error.__traceback__, None
-    while frame and not isinstance(error, CourseError):
-        cell, frame = frame.tb_frame.f_locals.get("cell", cell), frame.tb_next
-    if not isinstance(cell, nbformat.NotebookNode):
-        return ""
-    return f"cell {cell.metadata.get('nbgrader', {}).get('grade_id') or cell.get('id')}: "
-
-
-def _move_in(staged: Path, final: Path) -> None:
-    final.parent.mkdir(exist_ok=True)
-    if final.exists():
-        final.rename(staged.with_name(f"{staged.name}.old"))
-    shutil.move(staged, final)
+def _bring(layout: Layout, name: str, staged: Path, incoming: Path) -> Iterator[tuple[Path, Path]]:
+    """Copy an assignment's folders to the course's disk, and say where each belongs."""
+    for stage in ("release", "solutions"):
+        if (staged / stage).is_dir():
+            yield (
+                shutil.copytree(staged / stage, incoming / name / stage),
+                layout.folder(stage, name),
+            )
+    built = shutil.copytree(staged / "release", incoming / name / "built" / "release").parent
+    shutil.copyfile(staged / RECORD, built / RECORD)
+    yield built, layout.built(name)

@@ -2,21 +2,24 @@
 
 import io
 import re
+import sys
 import zipfile
 from collections.abc import Sequence
-from importlib.metadata import requires
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
 import course as package
-from course.assignments.assignment import notebook_path
+from course.assignments import code
+from course.assignments.assignment import Assignment
 from course.assignments.contents import CONTENTS, contents_page
+from course.authoring.build import as_built
 from course.errors import CourseError
 from course.files import write_whole
 from course.folder import Course
+from course.grading.doubts import package_of
 
-_NEEDED = re.compile(
-    r"(corner|emcee|ipywidgets|jupyterlab|matplotlib|nbgrader|numpy|requests|scipy)\b"
-)
+_ALWAYS = {"jupyterlab", "nbgrader"}
+_FOR_COURSE = {"ipywidgets", "matplotlib", "numpy", "requests", "scipy"}
 _README = """\
 Bayesian statistics for astronomers
 
@@ -28,32 +31,34 @@ You need Python 3.11 or newer. In this folder, run:
     jupyter lab Contents.ipynb
 
 Keep the notebooks beside the folder named course: they import it.
-When you have finished a lesson, save it and hand in that one .ipynb file.
+When you have finished a lesson, save it and hand in its .ipynb files, with any modules or data that
+you added.
 
 The lessons' text is under CC BY 4.0 and the code under BSD-3-Clause, by the bayes-course authors.
 """
 
 
 def write_handout(course: Course, lessons: Sequence[str], output: Path | None = None) -> Path:
-    built = [course.lesson(name) for name in sorted({course.resolve(name) for name in lessons})]
+    built = [as_built(course, name) for name in sorted({course.resolve(name) for name in lessons})]
     names = [lesson.name for lesson in built]
-    release = course.root / "release"
-    title = "handout-" + (names[0] if len(names) == 1 else "-".join(n.split("-")[0] for n in names))
+    numbers = (name.split("-")[0] if name[0].isdigit() else name for name in names)
+    title = "handout-" + (names[0] if len(names) == 1 else "-".join(numbers))
 
-    needed = [line for line in requires("bayes-course") or [] if _NEEDED.match(line)]
-    entries = {
-        "README.txt": _README.encode(),
-        "requirements.txt": "".join(f"{line}\n" for line in needed).encode(),
-        CONTENTS: contents_page(release, names, self_study=False).encode(),
-        **_student_half(),
-    }
-    for lesson in built:
-        files = {f"{lesson.name}.ipynb": notebook_path(release, lesson.name), **lesson.files}
-        for name, path in files.items():
-            if entries.setdefault(name, path.read_bytes()) != path.read_bytes():
-                raise CourseError(
-                    f"{lesson.name}: the handout already has another {name}. Rename it."
-                )
+    contents = [_contents(assignment) for assignment in built]
+    shared = {name: content for own in contents for name, content in own.items()}
+    # Where two use one name for different files, each gets a folder, and the package beside it.
+    is_flat = all(shared[name] == content for own in contents for name, content in own.items())
+    entries = {"README.txt": _README.encode(), "requirements.txt": _requirements(built).encode()}
+    links: dict[str, str] = {}
+    for assignment, own in zip(built, contents, strict=True):
+        folder = "" if is_flat else f"{assignment.name}/"
+        links |= {f"{folder}{each.name}.ipynb": each.title for each in assignment.notebooks}
+        if is_flat and "requirements.txt" in own:
+            entries["requirements.txt"] += own.pop("requirements.txt")
+        entries |= {folder + name: content for name, content in (_student_half() | own).items()}
+    if CONTENTS in entries:
+        raise CourseError(f"A handout has its own {CONTENTS}. Rename the notebook of that name.")
+    entries[CONTENTS] = contents_page(links, self_study=False).encode()
 
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -62,6 +67,33 @@ def write_handout(course: Course, lessons: Sequence[str], output: Path | None = 
     output = output or course.root / "handouts" / f"{title}.zip"
     write_whole(output, zipped.getvalue())
     return output
+
+
+def _contents(assignment: Assignment) -> dict[str, bytes]:
+    notebooks = (assignment.release / f"{each.name}.ipynb" for each in assignment.notebooks)
+    files = {path.name: path for path in notebooks} | assignment.files
+    return {name: path.read_bytes() for name, path in files.items()}
+
+
+def _requirements(assignments: Sequence[Assignment]) -> str:
+    """What the notebooks, their model answers and their modules import, with our own bounds."""
+    notebooks = [notebook for assignment in assignments for notebook in assignment.notebooks]
+    files = {name: path for assignment in assignments for name, path in assignment.files.items()}
+    sources = [cell.source for notebook in notebooks for cell in notebook.cells if cell.is_code]
+    sources += [answer for notebook in notebooks for answer in notebook.solutions.values()]
+    sources += [path.read_text(errors="replace") for path in files.values() if path.suffix == ".py"]
+    modules = {m.partition(".")[0] for source in sources for m in code.imported_modules(source)}
+    modules -= {Path(name).parts[0].removesuffix(".py") for name in files}
+    modules -= {
+        m for m in modules if any(f"{m}.py" in c.source for n in notebooks for c in n.cells)
+    }
+    modules -= {*sys.stdlib_module_names, "__main__"}
+    installed = packages_distributions()
+    needed = {installed.get(m, [package_of(m)])[0].lower() for m in modules - {"course"}}
+    needed |= _ALWAYS | (_FOR_COURSE if "course" in modules else set())
+    ours = (line for line in requires("bayes-course") or [] if ";" not in line)
+    bounds = {re.split(r"[^\w.-]", line)[0]: line for line in ours}
+    return "".join(f"{bounds.get(name, name)}\n" for name in sorted(needed))
 
 
 def _student_half() -> dict[str, bytes]:

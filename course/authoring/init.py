@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from course.assignments.assignment import shipped_root
+from course.assignments.layout import shipped
 from course.errors import CourseError
 
 
@@ -13,9 +13,10 @@ def init_course(folder: Path) -> None:
     if folder.exists() and {path.name for path in folder.iterdir()} - {".git", ".DS_Store"}:
         raise CourseError(f"{folder} already has files in it. Name a new or empty folder.")
     shutil.copytree(
-        shipped_root() / "source",
+        shipped().root / "source",
         folder / "source",
         ignore=shutil.ignore_patterns(".*"),
         copy_function=shutil.copyfile,
     )
-    shutil.copyfile(shipped_root() / "nbgrader_config.py", folder / "nbgrader_config.py")
+    shutil.copyfile(shipped().root / "nbgrader_config.py", folder / "nbgrader_config.py")
+    (folder / "exchange").mkdir()  # Without it, Formgrader offers no Release or Collect.

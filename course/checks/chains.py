@@ -68,6 +68,7 @@ class Chain(Judge):
     tau: float
     plunge: float = 0.0
     stored_digits: ClassVar[int] = 3  # The target is only drawn, and lends its shape.
+    copies_functions: ClassVar[bool] = True
 
     @staticmethod
     def showing(**ranges: tuple[float, float]) -> np.ndarray:

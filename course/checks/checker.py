@@ -1,7 +1,5 @@
 """`check`: call a student's function on one input and give a verdict."""
 
-import contextlib
-import io
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course.checks import stored
-from course.checks.calls import CheckFailed, LimitPassed, StudentError, call, lending, quiet
+from course.checks.calls import CheckFailed, call, lending
 from course.checks.diagnosis import (
     ARGUMENTS_IGNORED,
     EARLIER_EXERCISE,
@@ -18,32 +16,33 @@ from course.checks.diagnosis import (
     failure_of,
     find_cause,
 )
-from course.checks.judges import Args, as_numbers
+from course.checks.judges import Args
 from course.checks.keys import Case
 from course.checks.pictures import as_html
 from course.checks.session import current
+from course.checks.signatures import particulars, signature
+from course.errors import LimitPassed
+from course.quiet import WITHOUT_PRINTING, quiet
+from course.values import as_numbers, in_unit
 
 
 class Checker:
     def __call__(self, name: str, *args: Any) -> None:
         """Check the function called `name` on an input that the student can see."""
         session = current()
-        if name in session.keys:
-            case = session.keys[name].case(args)
-            if session.recording:
-                session.stored.setdefault(name, []).append(stored.record(case, args))
-        else:
-            case = _stored_case(name, args)
-        _check(name, case, args, sys._getframe(1).f_globals, secret=False)
+        if session.taken_over:
+            return session.taken_over(name, args, False, None)
+        case = session.keys[name].case(args) if name in session.keys else _stored_case(name, args)
+        _check_here(name, case, args, secret=False)
         print(f"✓ {call_in_words(name, case, args)} is right.")
 
     def hidden(self, name: str, *args: Any, expect: Any = None) -> None:
         """Check it on a hidden input. `expect` is a known value to use in place of the key's."""
         session = current()
-        case = session.keys[name].case(args, expect)
-        session.secrets_out = not session.show_hidden
-        with contextlib.redirect_stdout(io.StringIO()):
-            _check(name, case, args, sys._getframe(1).f_globals, secret=not session.show_hidden)
+        if session.taken_over:
+            return session.taken_over(name, args, True, expect)
+        with WITHOUT_PRINTING:
+            _check_here(name, session.keys[name].case(args, expect), args, secret=True)
 
     def load(self, targets: str) -> None:
         """Take in the target values that a release carries for its visible checks."""
@@ -67,10 +66,22 @@ def _stored_case(name: str, args: Args) -> Case:
     return case
 
 
-def _check(name: str, case: Case, args: Args, namespace: Any, secret: bool) -> None:
+def _check_here(name: str, case: Case, args: Args, secret: bool) -> None:
+    """In the notebook that called `check`."""
+    this_input = repr([signature(args), particulars(args)])
+    try:
+        check_case(name, case, args, sys._getframe(2).f_globals, secret, this_input)
+    except CheckFailed as failure:
+        _show(failure.picture)
+        raise
+
+
+def check_case(
+    name: str, case: Case, args: Args, namespace: Any, secret: bool, this_input: str
+) -> None:
+    """Raise CheckFailed unless `namespace[name]` is right. `this_input` is any name for `args`."""
     session = current()
     results = session.passed.setdefault(name, {})
-    this_input = repr(stored.signature(args))
     first_input = next(iter(results), this_input)
     is_first = first_input == this_input
     basics_pass = not is_first and results[first_input]
@@ -92,13 +103,7 @@ def _check(name: str, case: Case, args: Args, namespace: Any, secret: bool) -> N
             session.first_cause[name] = cause.name if cause else None
         elif cause and not basics_pass and cause.name != session.first_cause.get(name):
             cause = None  # A mistake that did not explain the first input fits this one by chance.
-        if session.secrets_out and isinstance(result, StudentError):
-            result = result.wordless()
-        failure = _blame_earlier(name, function) or failure_of(
-            name, case, args, result, cause, secret
-        )
-    _show(failure.picture)
-    raise failure
+        raise _blame_earlier(name, function) or failure_of(name, case, args, result, cause, secret)
 
 
 def _attempt(
@@ -119,8 +124,8 @@ def _attempt(
     def attempt(lent: list[str]) -> tuple[bool, Any]:
         with lending(namespace, {other: loan(other) for other in lent}):
             result = call(function, args, namespace)
-        value = as_numbers(result)
         with quiet():
+            value = in_unit(result, case.unit)
             usable = value is not None and value.size > 0
             return usable and case.judge.accepts(np.asarray(value), case.target, args), result
 
@@ -141,7 +146,7 @@ def _is_constant(function: Callable[..., Any], args: Args, result: Any, namespac
     value = as_numbers(result)
     if value is None or not args:
         return False
-    with contextlib.redirect_stdout(io.StringIO()):
+    with WITHOUT_PRINTING:
         again = as_numbers(call(function, [None] * len(args), namespace))
     return again is not None and np.array_equal(value, again, equal_nan=True)
 

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from course.checks.calls import CheckFailed, LimitPassed, StudentError
-from course.checks.judges import Args, Cause, as_numbers, same_shape, shape_in_words
+from course.checks.calls import CheckFailed
+from course.checks.judges import Args, Cause, same_shape, shape_in_words
 from course.checks.keys import Case
+from course.errors import LimitPassed, StudentError
+from course.values import as_numbers, in_unit, unit_of
 
 NOT_ATTEMPTED = "not attempted"
 EARLIER_EXERCISE = "earlier exercise"
@@ -40,11 +42,14 @@ def call_in_words(name: str, case: Case, args: Args) -> str:
     shown = []
     for parameter, arg in zip(case.parameters, args, strict=False):
         numbers = as_numbers(arg)
-        if numbers is None or numbers.size > 6 or numbers.ndim > 1:
+        if isinstance(arg, str) and len(arg) <= 30:
+            shown.append(f"{parameter}={arg!r}")
+        elif numbers is None or numbers.size > 6 or numbers.ndim > 1:
             shown.append(parameter)
         else:
             text = ", ".join(f"{x:.6g}" for x in numbers.flat)
-            shown.append(f"{parameter}=[{text}]" if numbers.ndim else f"{parameter}={text}")
+            text = f"[{text}]" if numbers.ndim else text
+            shown.append(f"{parameter}={text} {unit_of(arg) or ''}".rstrip())
     return f"{name}({', '.join(shown)})"
 
 
@@ -53,22 +58,20 @@ def failure_of(
 ) -> CheckFailed:
     """Explain a wrong `result`. If the input is `secret`, nothing that depends on it is shown."""
     if isinstance(result, StudentError) and result.kind == "NotImplementedError":
-        return _not_written(name, result.function)
+        return _not_written(name, name if secret else result.function)
     if secret:
         asked = f"On a hidden input, {name} did not return {case.about}."
     else:
         asked = f"{call_in_words(name, case, args)} should return {case.about}."
-    value = as_numbers(result)
+    value = in_unit(result, case.unit)
     lines = [f"✗ {asked}", _what_came_back(case, args, result, value, secret)]
-    if cause:
-        advice = cause.advice
-        if secret and cause.name == "wrong shape":
-            advice = "Compare what you return with what the exercise asks for."
-        lines.append(f"Likely cause: {cause.name}. {advice}")
     picture = None
     if value is not None and np.isfinite(value).any() and not secret:
         picture = case.judge.picture(value, case.target, args, "".join(case.parameters[:1]))
-    return CheckFailed("\n  ".join(filter(None, lines)), cause.name if cause else None, picture)
+    if cause and secret and cause.name == "wrong shape":
+        cause = Cause(cause.name, "Compare what you return with what the exercise asks for.")
+    mistake, advice = cause or (None, "")
+    return CheckFailed("\n  ".join(filter(None, lines)), mistake, picture, advice)
 
 
 def _not_written(name: str, function: str) -> CheckFailed:
@@ -85,24 +88,32 @@ def _what_came_back(
     if isinstance(result, LimitPassed):
         return f"It was stopped: {result}."
     if isinstance(result, StudentError):
-        error = str(result)[:300].rstrip(".")
-        return f"It raised {error}" + (f", at the line `{result.line}`." if result.line else ".")
+        return "It raised an error." if secret else f"It raised {result.in_words()}"
     if result is None:
         return "It returned None."
+    if _has_wrong_unit(case, result):
+        return "" if secret else f"It returned a value in {unit_of(result) or 'no unit'}."
     if value is None:
         return "It returned something other than a real number or a regular array of them."
     if secret:
         return "It returned NaN or infinity." if not np.isfinite(value).all() else ""
     if value.size > 6 and not same_shape(value, case.target) and value.shape[-1] != 2:
         return f"It returned {shape_in_words(value)}."
-    return f"It returned {case.judge.describe(value, case.target, args)}."
+    return f"It returned {case.judge.describe(value, case.target, args)} {case.unit}".rstrip() + "."
+
+
+def _has_wrong_unit(case: Case, result: Any) -> bool:
+    has_numbers = unit_of(result) is not None or as_numbers(result) is not None
+    return bool(case.unit) and has_numbers and in_unit(result, case.unit) is None
 
 
 def find_cause(case: Case, args: Args, result: Any, basics_pass: bool) -> Cause | None:
     """The one mistake that gives `result`, if there is exactly one."""
-    value = as_numbers(result)
+    value = in_unit(result, case.unit)
     if result is None:
         return MISSING_RETURN
+    if _has_wrong_unit(case, result):
+        return Cause("wrong unit", f"The answer should be a quantity that converts to {case.unit}.")
     if isinstance(result, StudentError) and _ARRAY_COMPLAINT.search(result.message):
         return NOT_FOR_ARRAYS
     if value is None:

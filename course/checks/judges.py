@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from course.checks.pictures import draw
+from course.values import as_numbers
 
 Args = Sequence[Any]
 
@@ -16,17 +17,6 @@ class Cause(NamedTuple):
 
     name: str
     advice: str
-
-
-def as_numbers(value: Any) -> np.ndarray | None:
-    """Real numbers in any container as a float array; None for anything else."""
-    try:
-        array = np.asarray(value)
-        if array.dtype.kind == "O" and not any(isinstance(x, str | None) for x in array.flat):
-            return array.astype(float)  # Fractions, decimals, integers past 64 bits
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return array.astype(float) if array.dtype.kind in "biuf" else None
 
 
 def grid_step(args: Args) -> float:
@@ -39,6 +29,9 @@ class Judge:
 
     kinds: ClassVar[dict[str, type["Judge"]]] = {}
     stored_digits: ClassVar[int] = 10
+    copies_functions: ClassVar[bool] = False
+    """A function among the arguments is no secret, so the student's process may have a copy of it.
+    Otherwise each call comes back to the grader, which is slower."""
 
     def __init_subclass__(cls) -> None:
         Judge.kinds[cls.__name__] = cls

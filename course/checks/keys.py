@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from course.checks.calls import quiet
-from course.checks.judges import Args, Cause, Judge, as_numbers
+from course.checks.judges import Args, Cause, Judge
 from course.checks.session import current
+from course.quiet import quiet
+from course.values import in_unit, unit_of
 
 BREAKS_DOWN = "breaks down"
 """Stands for a result of NaN, infinity or all zeros, or for an arithmetic error."""
@@ -27,6 +28,8 @@ class Case:
     judge: Judge
     target: np.ndarray
     mistakes: Callable[[], Iterable[Outcome]]  # Worked out only after a failure
+    unit: str = ""
+    """That of the target and the mistakes, as astropy writes it."""
 
 
 class Key:
@@ -53,18 +56,24 @@ class Key:
 
     def case(self, args: Args, expect: Any = None) -> Case:
         with quiet():
-            target = as_numbers(self.right(*copy.deepcopy(args)) if expect is None else expect)
+            right = self.right(*copy.deepcopy(args)) if expect is None else expect
+            own = unit_of(right)
+            unit = "" if own is None or own.is_equivalent("") else own.to_string()
+            target = in_unit(right, unit)
+        if hasattr(right, "units") and hasattr(right, "magnitude"):
+            raise ValueError(f"The key of {self.name} gives units that are not astropy's.")
         if target is None or np.isnan(target).any():
-            raise ValueError(f"The key of {self.name} gives no usable target on this input.")
+            raise ValueError(f"The key of {self.name} gives no real numbers on this input.")
         return Case(
             self.about,
             list(inspect.signature(self.right).parameters),
             self.judge if isinstance(self.judge, Judge) else self.judge(*args),
             target,
-            lambda: self._outcomes(args),
+            lambda: self.outcomes(args, unit),
+            unit,
         )
 
-    def _outcomes(self, args: Args) -> Iterator[Outcome]:
+    def outcomes(self, args: Args, unit: str) -> Iterator[Outcome]:
         for cause, form in self.mistakes:
             try:
                 with quiet():
@@ -73,5 +82,5 @@ class Key:
                 continue  # A wrong method need not cope with every input.
             if value is BREAKS_DOWN:
                 yield cause, BREAKS_DOWN
-            elif (numbers := as_numbers(value)) is not None and not np.isnan(numbers).any():
+            elif (numbers := in_unit(value, unit)) is not None and not np.isnan(numbers).any():
                 yield cause, numbers

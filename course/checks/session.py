@@ -1,24 +1,19 @@
 """What the checks of one notebook remember."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from course.checks.keys import Key
+from typing import Any
 
 
 @dataclass
 class Session:
-    show_hidden: bool = False
-    """Describe hidden inputs as fully as visible ones, for someone checking their own work."""
-    recording: bool = False
-    """Fill `stored` from the visible checks as they run."""
-    secrets_out: bool = False
-    """The student's code has seen hidden inputs, which its error messages could repeat."""
-    keys: dict[str, "Key"] = field(default_factory=dict)
+    taken_over: Callable[[str, tuple[Any, ...], bool, Any], None] | None = None
+    """Gets each call of `check` instead, as (name, arguments, whether hidden, expected value).
+    The grader decides there when and where the student's function runs."""
+    keys: dict[str, Any] = field(default_factory=dict)
+    """Each exercise's `Key`, by name."""
     stored: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     """A release's cases, which stand in for the keys."""
     passed: dict[str, dict[str, bool]] = field(default_factory=dict)
@@ -26,9 +21,10 @@ class Session:
     first_cause: dict[str, str | None] = field(default_factory=dict)
     """The mistake named on each exercise's first input."""
 
-    def add(self, key: "Key") -> None:
+    def add(self, key: Any) -> None:
         self.keys[key.name] = key
-        self.passed.pop(key.name, None)
+        if not self.taken_over:  # The grader defines each key twice.
+            self.passed.pop(key.name, None)
 
     def before(self, name: str) -> list[str]:
         """The exercises above `name`."""

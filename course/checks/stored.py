@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from course.checks.judges import Args, Cause, Judge, as_numbers
+from course.checks.judges import Args, Cause, Judge
 from course.checks.keys import BREAKS_DOWN, Case
+from course.checks.signatures import alike, particulars, signature
 
 Record = dict[str, Any]
 
@@ -23,6 +24,8 @@ def record(case: Case, args: Args) -> Record:
 
     return {
         "input": signature(args),
+        "particulars": particulars(args),
+        "unit": case.unit,
         "about": case.about,
         "parameters": case.parameters,
         "judge": [type(case.judge).__name__, dataclasses.asdict(case.judge)],
@@ -33,25 +36,12 @@ def record(case: Case, args: Args) -> Record:
 
 def find(records: list[Record], args: Args) -> Case | None:
     """The stored case for these arguments, allowing for another machine's rounding."""
-    wanted = signature(args)
+    wanted, finer = signature(args), particulars(args)
     for entry in records:
-        if len(entry["input"]) == len(wanted) and all(map(_alike, entry["input"], wanted)):
+        # A release in format 1 has no particulars.
+        if alike(entry["input"], wanted) and alike(entry.get("particulars", finer), finer):
             return _case(entry)
     return None
-
-
-def signature(args: Args) -> list[Any]:
-    """A few numbers for each argument that tell one input from another."""
-    summary: list[Any] = []
-    for arg in args:
-        numbers = as_numbers(arg)
-        if numbers is None:
-            summary.append(getattr(arg, "__name__", type(arg).__name__))
-        else:
-            squashed = np.arcsinh(np.nan_to_num(numbers.ravel()))
-            weighted = np.abs(squashed) @ np.arange(1, numbers.size + 1)
-            summary += [numbers.size, float(f"{weighted:.8g}"), int(np.sum(squashed < -1e-9))]
-    return summary
 
 
 def pack(records: dict[str, list[Record]]) -> str:
@@ -62,12 +52,6 @@ def unpack(text: str) -> dict[str, list[Record]]:
     return json.loads(zlib.decompress(base64.b64decode(text)))
 
 
-def _alike(stored: Any, wanted: Any) -> bool:
-    if isinstance(stored, str) or isinstance(wanted, str):
-        return stored == wanted
-    return abs(stored - wanted) <= 1e-6 * abs(stored)
-
-
 def _case(entry: Record) -> Case:
     kind, fields = entry["judge"]
     mistakes = [
@@ -75,4 +59,5 @@ def _case(entry: Record) -> Case:
         for name, advice, value in entry["mistakes"]
     ]
     judge, target = Judge.kinds[kind](**fields), np.array(entry["target"], dtype=float)
-    return Case(entry["about"], entry["parameters"], judge, target, lambda: mistakes)
+    about, unit = entry["about"], entry.get("unit", "")
+    return Case(about, entry["parameters"], judge, target, lambda: mistakes, unit)

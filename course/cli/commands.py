@@ -1,5 +1,6 @@
 """The `bayes-course` command. Each command imports what it needs, so that `--help` is quick."""
 
+import errno
 import glob
 import io
 import sys
@@ -31,6 +32,9 @@ class Commands(click.Group):
         except (CourseError, OSError) as error:
             if isinstance(error, BrokenPipeError):
                 raise
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                advice = "The disk is full. Free some space and run it again; nothing was lost."
+                raise click.ClickException(f"{advice} ({error})") from error
             raise click.ClickException(str(error)) from error
 
 
@@ -48,6 +52,15 @@ def _course() -> "Course":
     from course.folder import Course
 
     return Course.open(Path.cwd())
+
+
+def _start_sandbox() -> None:
+    """Its imports then run alongside ours."""
+    from course.sandbox.launch import launcher
+    from course.workers import one_thread_for_arithmetic
+
+    one_thread_for_arithmetic()
+    launcher()
 
 
 def _learner_folder() -> Path:
@@ -82,9 +95,7 @@ def check(path: Path | None) -> None:
 
     PATH is a notebook, a folder or a lesson's number. It exits with 1 unless every test passes.
     """
-    from course.sandbox.launch import launcher
-
-    launcher()  # Its imports run alongside ours.
+    _start_sandbox()
     from course.cli.terminal import show_progress
     from course.study.progress import check_work
 
@@ -103,6 +114,7 @@ def demo(folder: Path) -> None:
 
     It makes a course folder, bayes-demo unless you name another.
     """
+    _start_sandbox()
     from course.cli.demo import run_demo
     from course.cli.terminal import show_grades
 
@@ -129,11 +141,16 @@ def init(folder: Path) -> None:
 def build(lessons: tuple[str, ...]) -> None:
     """Make release/ and solutions/ from source/.
 
-    Nothing is replaced unless every solution passes, every blank fails and no answer leaks.
+    Nothing is replaced unless every solution passes and no answer leaks.
     """
+    _start_sandbox()
+    from course.authoring.build import Built
     from course.authoring.build import build as build_lessons
 
-    names = build_lessons(_course(), lessons, on_built=lambda name: click.echo(f"Verified {name}"))
+    def report(built: Built) -> None:
+        click.echo("\n  Note: ".join([f"Verified {built.name}", *built.remarks]))
+
+    names = build_lessons(_course(), lessons, on_built=report)
     click.echo(f"Built {len(names)} of the lessons into release/ and solutions/.")
 
 
@@ -145,6 +162,25 @@ def handout(lessons: tuple[str, ...], output: Path | None) -> None:
     from course.authoring.handout import write_handout
 
     click.echo(f"Wrote {write_handout(_course(), lessons, output)}")
+
+
+@main.command()
+@click.argument("lesson")
+@click.argument("when", required=False)
+@click.option("--zone", help="Such as America/Chicago. It is remembered.")
+@click.option("--student", metavar="ID", help="Give this student an extension.")
+def due(lesson: str, when: str | None, zone: str | None, student: str | None) -> None:
+    """Set or show the due date, or give an extension.
+
+    WHEN is like "2027-03-01 17:00", or "none" to take the date away.
+    """
+    from course.cli.terminal import show_due
+    from course.gradebook.due import read_due, set_due
+
+    course = _course()
+    if when is not None or zone:
+        set_due(course, lesson, when, zone, student)
+    show_due(read_due(course, lesson))
 
 
 @main.command()
@@ -177,14 +213,13 @@ def collect(lesson: str, path: Path, roster: Path | None, origin: str | None, fo
 @click.option("--no-isolation", is_flag=True, help="Run students' code with all your permissions.")
 def grade(lesson: str, jobs: int | None, force: bool, no_isolation: bool) -> None:
     """Grade submitted/ into autograded/ and the gradebook."""
+    _start_sandbox()
     from course.cli.terminal import progress_bar, show_grades
+    from course.grading.batch import grade_class
     from course.workers import core_count, process_pool
 
     jobs = jobs or core_count()
-    preload = ["course.grading.one", "scipy.stats"]
-    with process_pool(jobs, preload) as pool, progress_bar("Grading") as progress:
-        from course.grading.batch import grade_class  # nbgrader loads while the workers do.
-
+    with process_pool(jobs) as pool, progress_bar("Grading") as progress:
         summary = grade_class(
             _course(),
             lesson,

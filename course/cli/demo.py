@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from course.assignments.assignment import notebook_path
 from course.assignments.cells import cells_of, read_notebook
 from course.authoring.build import build
 from course.authoring.init import init_course
@@ -37,7 +36,7 @@ def run_demo(folder: Path, say: Callable[[str], None]) -> Iterator[tuple[str, Su
         init_course(folder)
         (folder / _MARKER).touch()
     course = Course.open(folder)
-    build(course, solutions=False, on_built=lambda name: say(f"Released {name}"))
+    build(course, solutions=False, on_built=lambda built: say(f"Released {built.name}"))
     for lesson in GRADED:
         _hand_in(course, lesson)
         # These students' code is our own, so the demo may run where there is no isolation.
@@ -48,16 +47,15 @@ def run_demo(folder: Path, say: Callable[[str], None]) -> Iterator[tuple[str, Su
 
 
 def _hand_in(course: Course, lesson: str) -> None:
-    master = cells_of(read_notebook(notebook_path(course.root / "source", lesson)))
-    release = read_notebook(notebook_path(course.root / "release", lesson))
+    assignment = course.lesson(lesson)
+    release = read_notebook(assignment.release / f"{lesson}.ipynb")
     right = {
-        cell.grade_id: "\n".join(
+        name: "\n".join(
             line
-            for line in cell.source.partition("**Rubric")[0].splitlines()
+            for line in source.partition("**Rubric")[0].splitlines()
             if not line.endswith(" SOLUTION")
         )
-        for cell in master
-        if cell.is_answer
+        for name, source in assignment.notebooks[0].solutions.items()
     }
     mistaken = {
         name: f"{right[name].splitlines()[0]}\n    {body}"

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -11,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
+    from course.gradebook.due import DueDates
     from course.grading.batch import Summary
     from course.study.progress import Progress
 
@@ -60,13 +62,13 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         *columns,
         console=screen,
         transient=True,
-        refresh_per_second=4,
+        auto_refresh=False,  # Its thread would stop the workers being forked.
         disable=not screen.is_terminal,
     ) as bar:
         task = bar.add_task(label, total=None)
 
         def advance(done: int, total: int) -> None:
-            bar.update(task, completed=done, total=total)
+            bar.update(task, completed=done, total=total, refresh=done % 5 == 0)
             if not screen.is_terminal and total > 25 and done and (done % 25 == 0 or done == total):
                 screen.print(f"{label}: {done} of {total}")
 
@@ -85,6 +87,8 @@ def show_grades(summary: "Summary") -> None:
         console().print(
             plain(f"Not graded, because it is not in submitted/<student>/<lesson>/: {path}")
         )
+    for student in summary.withdrawn:
+        console().print(plain(f"No longer in submitted/, so has no score: {student}"))
     count = Counter(result.status for result in summary.results)
     print(
         f"\n{len(summary.results) - count['not graded']} graded ({count['repaired']} repaired, "
@@ -93,10 +97,21 @@ def show_grades(summary: "Summary") -> None:
     )
 
 
+def show_due(dates: "DueDates") -> None:
+    def in_words(time: datetime) -> str:
+        return f"{time:%A %Y-%m-%d %H:%M %Z}"
+
+    when = f"is due on {in_words(dates.for_class)}" if dates.for_class else "has no due date"
+    console().print(plain(f"{dates.lesson} {when}."))
+    for student, time in dates.extended.items():
+        unknown = " No student has that id yet; check its spelling." * (student in dates.unknown)
+        console().print(plain(f"  {student} has until {in_words(time)}.{unknown}"))
+
+
 def show_progress(lessons: Sequence["Progress"]) -> None:
     overview = table("Lesson", "Points", "State")
     for progress in lessons:
-        possible = sum(cell.points for cell in progress.lesson.cells if cell.is_test)
+        possible = sum(cell.points for cell in progress.lesson.scored.values() if cell.is_test)
         earned = sum(verdict.earned for verdict in progress.verdicts)
         state = (
             "complete" if progress.complete else "under way" if progress.verdicts else "not started"
@@ -112,7 +127,7 @@ def show_progress(lessons: Sequence["Progress"]) -> None:
 
 def _show_exercises(progress: "Progress") -> None:
     rows = table(progress.lesson.name, "Points", "Result")
-    for name in progress.lesson.exercises:
+    for name in (question.key for question in progress.lesson.questions if question.tests):
         verdicts = [verdict for verdict in progress.verdicts if verdict.exercise == name]
         failed = next((verdict for verdict in verdicts if not verdict.passed), None)
         points = f"{sum(v.earned for v in verdicts):g}/{sum(v.points for v in verdicts):g}"

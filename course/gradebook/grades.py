@@ -1,139 +1,302 @@
-"""A lesson's grades as they go out: a score only where it still fits the work handed in."""
+"""An assignment's grades, as they are printed, exported and returned. Reading changes nothing.
 
+A score is given only while the gradebook's record of it fits the work, the assignment and the dates
+as they are now.
+"""
+
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 
-from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import Connection
 
-from course.assignments.assignment import Lesson
+from course.assignments.assignment import Assignment
+from course.assignments.questions import Question
 from course.folder import Course
-from course.gradebook.marks import Record, read_marks
-from course.gradebook.recording import SUBMISSIONS
-from course.gradebook.students import Student, read_students
-from course.grading.fingerprint import fingerprint
-from course.grading.results import Result, load_result
-from course.submissions.receipts import Receipt, load_receipt
+from course.gradebook import format_1, marks
+from course.gradebook.dates import read_zones
+from course.gradebook.lateness import Lateness, LatePolicy, lateness_of
+from course.gradebook.outline import matches
+from course.gradebook.records import Entry, Mark, Record, read_outline, read_records, read_roster
+from course.gradebook.students import Student
+from course.results import Result
+from course.submissions.attempts import Attempts
+from course.submissions.files import fingerprint
+from course.submissions.receipts import Receipt
 from course.workers import core_count
 
 NOT_SUBMITTED, NOT_GRADED, OUT_OF_DATE = "not submitted", "not graded", "out of date"
 TO_MARK = "to mark"
 
 
+@dataclass(frozen=True)
+class Attempt:
+    folder: Path
+    fingerprint: str
+    lateness: Lateness
+
+
 @dataclass
 class Grade:
+    """Where one student stands."""
+
     student: Student
-    status: str
-    notes: list[str] = field(default_factory=list)
+    record: Record
+    attempts: list[Attempt]
+    """The latest, and then an earlier one that was on time, if a penalty makes it compete."""
+    status: str = NOT_SUBMITTED
+    why_none: str = ""
+    """Why there is no score, although something was handed in."""
+    result: Result | None = None
+    """That of the attempt that counts, if it is up to date."""
+    lateness: Lateness = field(default_factory=Lateness)
+    marks: dict[str, Mark] = field(default_factory=dict)
+    penalties: dict[str, float] = field(default_factory=dict)
+    """By notebook."""
+    doubts: list[str] = field(default_factory=list)
+    """Every reason to look at it, settled or not."""
+    flags: list[str] = field(default_factory=list)
+    """Those that are not settled."""
     points: dict[str, float | None] = field(default_factory=dict)
-    """By exercise; None while an answer waits to be marked. Empty if there is no score to give."""
+    """By question; None while an answer waits to be marked."""
     score: float | None = None
-    """After the penalty."""
-    penalty: float | None = None
-    time: datetime | None = None
-    late: bool = False
-    flagged: bool = False
-    receipt: Receipt | None = None
+    """The points given so far, less the penalty."""
+    may_rise: bool = False
+    """A mark that is still to come could add to it, whatever the penalty."""
+
+    @property
+    def name(self) -> str:
+        return self.student.name or self.student.id
+
+    @property
+    def penalty(self) -> float | None:
+        return None if self.score is None else sum(self.penalties.values())
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return self.attempts[0].lateness.receipt if self.attempts else None
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [key for key, points in self.points.items() if points is None]
+
+    @property
+    def notes(self) -> list[str]:
+        waiting = f"not yet marked: {', '.join(self.unmarked)}" * bool(self.unmarked)
+        repairs = self.result.repairs if self.result else []
+        return [*filter(None, [self.why_none, waiting]), *self.flags, *repairs]
 
 
 @dataclass
 class Grades:
-    lesson: Lesson
+    lesson: Assignment
     rows: list[Grade]
     due: datetime | None
-    records: dict[str, Record]
 
     @property
     def out_of(self) -> float:
-        return sum(c.points for c in self.lesson.cells if c.is_test or c.is_marked_by_hand)
+        return self.lesson.points
 
 
 def handed_in(course: Course) -> list[str]:
-    """The lessons that anyone has submitted."""
+    """The assignments that anyone has submitted."""
     stages = ("submitted", "autograded")
     return [n for n in course.lesson_names() if any(course.students(s, n) for s in stages)]
 
 
-def exercise_cells(lesson: Lesson) -> dict[str, list[str]]:
-    """The grade ids under each exercise, written ones too."""
-    tested = {name: [test.grade_id for test in tests] for name, tests in lesson.exercises.items()}
-    for cell in lesson.cells:
-        if cell.is_marked_by_hand:
-            tested.setdefault(cell.grade_id, []).append(cell.grade_id)
-    return tested
-
-
 def read_grades(course: Course, name: str) -> Grades:
-    """A row for everyone whom the gradebook knows or who has handed this lesson in."""
-    lesson = course.lesson(name)
-
-    def current_fingerprint(student: str) -> str:
-        return fingerprint(lesson, course.folder("submitted", student, lesson.name))
-
-    with course.lock(), ThreadPoolExecutor(min(core_count(), 4)) as pool:
-        submitted = course.students("submitted", lesson.name)
-        now = dict(zip(submitted, pool.map(current_fingerprint, submitted), strict=True))
-        records = read_marks(course, lesson)  # It applies the late policy first.
-        students, times, due = _from_gradebook(course, lesson)
-        exercises = exercise_cells(lesson)
-        rows = []
-        for id in sorted(students.keys() | now.keys()):
-            student, record = students.get(id, Student(id)), records.get(id, Record(id))
-            result = load_result(course.folder("autograded", id, lesson.name))
-            grade = _grade(student, record, result, now.get(id), lesson.name, exercises)
-            grade.time = None if grade.score is None else times.get(id)
-            grade.receipt = load_receipt(course.folder("submitted", id, lesson.name))
-            if grade.time and due:  # Then nbgrader decides, as only it knows of extensions here.
-                grade.late = bool(record.late_by)
-            elif grade.receipt:
-                grade.late = grade.receipt.late
-            rows.append(grade)
-    return Grades(lesson, rows, due, records)
+    """A row for everyone whom the gradebook knows or who has handed this assignment in."""
+    with course.lock(), course.database.reading() as connection:
+        return Assessor(course, course.lesson(name), connection).grades()
 
 
-def _from_gradebook(
-    course: Course, lesson: Lesson
-) -> tuple[dict[str, Student], dict[str, datetime | None], datetime | None]:
-    assignments = api.Assignment.__table__
-    named = assignments.c.name == lesson.name
-    times = select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp).join(assignments).where(named)
-    with course.gradebook() as gradebook:
-        return (
-            read_students(gradebook),
-            {row.student_id: row.timestamp for row in gradebook.db.execute(times)},
-            gradebook.db.scalar(select(assignments.c.duedate).where(named)),
+class Assessor:
+    """Joins what the gradebook holds on an assignment to what is in submitted/ now."""
+
+    def __init__(self, course: Course, assignment: Assignment, connection: Connection):
+        self.course, self.assignment, self.connection = course, assignment, connection
+        self.outline = read_outline(connection, assignment.name)
+        self.policy = LatePolicy(course.config)
+        self.zones = read_zones(connection, self.outline, course.config)
+
+    def records(self, students: Sequence[str] | None = None) -> dict[str, Record]:
+        records = read_records(self.connection, self.outline, students)
+        for record in records.values():
+            if record.entry is None and record.submission:
+                record.entry = self._entry_in_format_1(record.student)
+        return records
+
+    def grades(self, students: Sequence[str] | None = None) -> Grades:
+        roster, records = read_roster(self.connection, self.outline), self.records(students)
+        submitted = set(self.course.students("submitted", self.assignment.name))
+        ids = sorted(roster.keys() | submitted if students is None else students)
+        is_described = matches(self.outline, self.assignment)
+
+        def grade(id: str) -> Grade:
+            record = records.get(id) or Record(id)
+            if id in submitted and not record.entry and not record.submission:
+                record.entry = self._entry_in_format_1(id)
+            found = Grade(
+                roster.get(id, Student(id)),
+                record,
+                self._attempts(record) if id in submitted else [],
+            )
+            self._assess(found, is_described)
+            return found
+
+        with ThreadPoolExecutor(min(core_count(), 4)) as pool:  # Hashing releases Python's lock.
+            rows = list(pool.map(grade, ids) if len(ids) > 200 else map(grade, ids))
+        return Grades(self.assignment, rows, self.outline.due)
+
+    def counted(
+        self, record: Record, attempts: Sequence[Attempt], results: Sequence[Result]
+    ) -> int:
+        """Which attempt counts: the latest, unless its penalty makes it worth less."""
+        if len(attempts) < 2 or results[1].not_graded:
+            return 0
+        late, on_time = (self._worth(record, *pair) for pair in zip(attempts, results, strict=True))
+        return int(late < on_time - 1e-9)
+
+    def _entry_in_format_1(self, student: str) -> Entry | None:
+        folder = self.course.folder("autograded", student, self.assignment.name)
+        return format_1.read_entry(folder, self.assignment)
+
+    def _attempts(self, record: Record) -> list[Attempt]:
+        due = record.due(self.outline.due)
+        is_extended = due != self.outline.due
+
+        def lateness(folder: Path) -> Lateness:
+            return lateness_of(folder, due, is_extended, self.zones)
+
+        latest = self.course.folder("submitted", record.student, self.assignment.name)
+        found = [(latest, lateness(latest))]
+        if self.policy.penalty(record.student, self.assignment.points, found[0][1]):
+            earlier = [(folder, lateness(folder)) for folder in Attempts(latest).earlier_folders()]
+            on_time = [pair for pair in earlier if not pair[1].is_late]
+            found += sorted(on_time, key=lambda pair: _order(pair[1]))[-1:]
+        return [Attempt(f, fingerprint(self.assignment.digest, f), late) for f, late in found]
+
+    def _assess(self, grade: Grade, is_described: bool) -> None:
+        record, entry = grade.record, grade.record.entry
+        remedy = f"run bayes-course grade {self.assignment.name}"
+        if not grade.attempts:
+            if record.marks:
+                grade.status = OUT_OF_DATE
+                grade.why_none = f"the work that was graded is no longer in submitted/; {remedy}"
+            return
+        grade.lateness = grade.attempts[0].lateness
+        if entry is None:
+            grade.status, grade.why_none = NOT_GRADED, remedy
+            return
+        results = entry.results[: len(grade.attempts)]
+        if [r.fingerprint for r in results] != [a.fingerprint for a in grade.attempts]:
+            is_unread = entry.result.not_graded and not entry.result.fingerprint
+            grade.status = NOT_GRADED if is_unread else OUT_OF_DATE
+            changed = f"the work, the lesson or a due date has changed; {remedy}"
+            grade.why_none = entry.result.not_graded if is_unread else changed
+        elif self.counted(record, grade.attempts, results) != entry.counted:
+            grade.status, grade.why_none = OUT_OF_DATE, f"another attempt now counts; {remedy}"
+        elif entry.result.not_graded:
+            grade.status, grade.why_none, grade.result = (
+                NOT_GRADED,
+                entry.result.not_graded,
+                entry.result,
+            )
+        elif not is_described or not self._agrees(record, entry.result):
+            grade.status, grade.why_none = OUT_OF_DATE, f"the gradebook has changed; {remedy}"
+        else:
+            self._score(grade, entry)
+
+    def _agrees(self, record: Record, result: Result) -> bool:
+        """Do nbgrader's rows, which Formgrader shows, hold this result?"""
+        held = {key: mark.auto for key, mark in record.marks.items()}
+        is_whole = self.assignment.scored.keys() <= held.keys() and record.submission is not None
+        return is_whole and all(held.get(v.test) == v.earned for v in result.verdicts)
+
+    def _score(self, grade: Grade, entry: Entry) -> None:
+        record, result = grade.record, entry.result
+        grade.result, grade.lateness = result, grade.attempts[entry.counted].lateness
+        auto = auto_scores(self.assignment, result)
+        grade.marks = {key: replace(mark, auto=auto.get(key)) for key, mark in record.marks.items()}
+        for question in (question for question in self.assignment.questions if question.scored):
+            scores = [grade.marks[key].score for key in question.scored]
+            grade.points[question.key] = None if None in scores else sum(filter(None, scores))
+        so_far = {key: mark.score or 0.0 for key, mark in grade.marks.items()}
+        grade.penalties = self._penalties(record.student, so_far, grade.lateness)
+        grade.score = max(sum(so_far.values()) - sum(grade.penalties.values()), 0.0)
+
+        if grade.unmarked:
+            waiting = {
+                k: c.points
+                for k, c in self.assignment.scored.items()
+                if grade.marks[k].score is None
+            }
+            best = so_far | waiting
+            penalties = self._penalties(record.student, best, grade.lateness)
+            grade.may_rise = sum(best.values()) - sum(penalties.values()) > grade.score + 1e-9
+
+        grade.doubts = [*result.flags, *marks.open_doubts(record).values()]
+        grade.doubts += marks.waiting_to_be_replaced(self.assignment, record)
+        grade.doubts += filter(None, [grade.lateness.doubt])
+        as_if_new = replace(grade.lateness, receipt=None)
+        if grade.lateness.is_exempt and self.policy.penalty(record.student, grade.score, as_if_new):
+            grade.doubts.append("the LMS calls it late; collect it again to apply the late policy")
+        if entry.counted:
+            kept = grade.attempts[1].folder.relative_to(grade.attempts[0].folder.parent).as_posix()
+            grade.doubts.append(
+                f"the latest attempt is late and worth less, so the one on time counts ({kept})"
+            )
+        is_raised = any(notebook.flagged for notebook in record.notebooks.values())
+        grade.flags = [doubt for doubt in grade.doubts if is_raised or doubt not in entry.raised]
+        if is_raised and not entry.raised:
+            grade.flags.append("you flagged it in Formgrader")
+        status = "flagged" if grade.flags else "repaired" if result.repairs else "graded"
+        grade.status = TO_MARK if grade.unmarked else status
+
+    def _worth(self, record: Record, attempt: Attempt, result: Result) -> float:
+        """After its penalty. An answer that no one has marked yet is taken to be right."""
+        if result.not_graded:
+            return -1.0
+        auto, answers = (
+            auto_scores(self.assignment, result),
+            marks.answers_under(self.assignment, result),
+        )
+        scores = {}
+        for key, cell in self.assignment.scored.items():
+            is_shown = record.entry is not None and record.entry.answer_under(key) == answers[key]
+            mark = replace(record.marks.get(key, Mark()) if is_shown else Mark(), auto=auto[key])
+            if row := marks.fitting(self.assignment, record.set_aside, key, answers[key]):
+                mark, _ = marks.brought_back(self.assignment, key, row, mark)
+            scores[key] = cell.points if mark.score is None else mark.score
+        return sum(scores.values()) - sum(
+            self._penalties(record.student, scores, attempt.lateness).values()
         )
 
+    def _penalties(
+        self, student: str, scores: dict[str, float], lateness: Lateness
+    ) -> dict[str, float]:
+        """nbgrader takes one off each notebook."""
+        return {
+            notebook.name: self.policy.penalty(
+                student, _total(notebook.questions, scores), lateness
+            )
+            for notebook in self.assignment.notebooks
+        }
 
-def _grade(
-    student: Student,
-    record: Record,
-    result: Result | None,
-    fingerprint: str | None,
-    lesson: str,
-    exercises: dict[str, list[str]],
-) -> Grade:
-    """`fingerprint` is that of what is in submitted/ now, if anything is."""
-    remedy = f"run bayes-course grade {lesson}"
-    if fingerprint is None and not record.marks:
-        return Grade(student, NOT_SUBMITTED)
-    if fingerprint is None:
-        return Grade(student, OUT_OF_DATE, ["the work that was graded is no longer in submitted/"])
-    if result and result.not_graded:
-        return Grade(student, NOT_GRADED, [result.not_graded])
-    if not result or not record.marks:
-        return Grade(student, NOT_GRADED, [remedy])
-    if not fingerprint or result.fingerprint != fingerprint:
-        return Grade(student, OUT_OF_DATE, [f"the work or the lesson has changed; {remedy}"])
 
-    notes = [*result.flags, *result.repairs]
-    grade = Grade(student, result.status, notes, flagged=bool(result.flags))
-    grade.score, grade.penalty = record.total, record.penalty
-    for name, cells in exercises.items():
-        scores = [record.marks[cell].score if cell in record.marks else None for cell in cells]
-        grade.points[name] = None if None in scores else sum(filter(None, scores))
-    if waiting := [name for name, points in grade.points.items() if points is None]:
-        grade.status = TO_MARK
-        grade.notes.insert(0, f"not yet marked: {', '.join(waiting)}")
-    return grade
+def auto_scores(assignment: Assignment, result: Result) -> dict[str, float | None]:
+    """By key. A blank earns nothing, and any other answer that is marked by hand waits."""
+    if result.not_graded:
+        return dict.fromkeys(assignment.scored)
+    waiting = {key: None if key in result.answers else 0.0 for key in assignment.scored}
+    return waiting | {verdict.test: verdict.earned for verdict in result.verdicts}
+
+
+def _total(questions: Iterable[Question], scores: dict[str, float]) -> float:
+    return sum(scores[key] for question in questions for key in question.scored)
+
+
+def _order(lateness: Lateness) -> tuple[datetime, int]:
+    return lateness.time or datetime.min, (lateness.receipt and lateness.receipt.order) or 0

@@ -1,92 +1,115 @@
-"""A lesson's marks for the whole class, read from the gradebook's tables in a few queries.
+"""A mark by hand counts only beside the answer that it was given for, and is never thrown away.
 
-nbgrader's own objects add up every score, with a subquery each, whenever they load a row.
+When its answer or its cell changes, it is set aside. It comes back if they do.
 """
 
-from dataclasses import dataclass, field
-from datetime import timedelta
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
-from nbgrader import api
-from sqlalchemy import select
+from sqlalchemy import Connection, Row, insert
 
-from course.assignments.assignment import Lesson
-from course.folder import Course
-from course.gradebook.recording import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS, Recorder
+from course.assignments.assignment import Assignment
+from course.gradebook.records import UNKNOWN, Mark, Outline, Record
+from course.gradebook.tables import SET_ASIDE
+from course.results import Result
 
-
-@dataclass(frozen=True)
-class Mark:
-    auto: float | None = None
-    by_hand: float | None = None
-    extra_credit: float = 0.0
-
-    @property
-    def score(self) -> float | None:
-        """As nbgrader counts it, but None and not 0 while it waits to be marked."""
-        given = self.auto if self.by_hand is None else self.by_hand
-        return None if given is None else given + self.extra_credit
+_TEST, _ANSWER = "test", "answer"
 
 
-@dataclass
-class Record:
-    """What the gradebook holds on one student and one lesson."""
-
-    student: str
-    first_name: str = ""
-    last_name: str = ""
-    marks: dict[str, Mark] = field(default_factory=dict)
-    """By grade id. Empty if nothing of theirs has been graded."""
-    comments: dict[str, str] = field(default_factory=dict)
-    """The instructor's own, by grade id."""
-    late_by: timedelta = timedelta(0)
-    """Counted from the due date, with any extension."""
-    penalty: float = 0.0
-
-    @property
-    def name(self) -> str:
-        return f"{self.first_name} {self.last_name}".strip() or self.student
-
-    @property
-    def total(self) -> float:
-        """The points given so far, less the late penalty."""
-        return max(sum(mark.score or 0.0 for mark in self.marks.values()) - self.penalty, 0.0)
-
-
-def read_marks(course: Course, lesson: Lesson) -> dict[str, Record]:
-    """A record for everyone on the roster, by id, with the late policy brought up to date."""
-    with course.lock(), course.gradebook() as gradebook:
-        recorder = Recorder(gradebook, lesson)
-        recorder.apply_late_policy(course.config)
-        records = {
-            row.id: Record(row.id, row.first_name or "", row.last_name or "")
-            for row in gradebook.db.execute(select(STUDENTS).order_by(STUDENTS.c.id))
+def set_aside(
+    connection: Connection, outline: Outline, record: Record, keys: Iterable[str]
+) -> None:
+    """Copy the marks on these cells out of nbgrader's rows, which the caller then clears."""
+    entry = record.entry
+    tests = {verdict.test for verdict in entry.result.verdicts} if entry else set()
+    rows = [
+        {
+            **{"assignment": outline.name, "student": record.student, "key": key},
+            "answer": entry.answer_under(key) if entry and not is_doubted(record, key) else UNKNOWN,
+            "kind": _TEST if key in tests else _ANSWER,
+            "points": outline.points.get(key),
+            **{"by_hand": mark.by_hand, "extra_credit": mark.extra_credit, "comment": mark.comment},
         }
+        for key in keys
+        if (mark := record.marks.get(key)) and mark.is_touched
+    ]
+    if rows:
+        connection.execute(insert(SET_ASIDE), rows)
 
-        def rows(tables: Any, *columns: Any) -> list[tuple[Record, Any]]:
-            query = select(SUBMISSIONS.c.student_id, *columns).select_from(tables)
-            found = gradebook.db.execute(
-                query.where(NOTEBOOKS.c.notebook_id == recorder.notebook_id)
-            )
-            return [(records[row.student_id], row) for row in found]
 
-        submitted = NOTEBOOKS.join(SUBMISSIONS)
-        assignments = api.Assignment.__table__
-        for record, row in rows(
-            submitted.join(assignments),
-            SUBMISSIONS.c.timestamp,
-            SUBMISSIONS.c.extension,
-            assignments.c.duedate,
-            NOTEBOOKS.c.late_submission_penalty,
-        ):
-            record.penalty = row.late_submission_penalty or 0.0
-            if row.timestamp and row.duedate:
-                due = row.duedate + (row.extension or timedelta(0))
-                record.late_by = max(row.timestamp - due, timedelta(0))
-        for record, row in rows(submitted.join(GRADES), GRADES):
-            mark = Mark(row.auto_score, row.manual_score, row.extra_credit or 0.0)
-            record.marks[recorder.grade_cells[row.cell_id]] = mark
-        for record, row in rows(submitted.join(COMMENTS), COMMENTS):
-            if (row.manual_comment or "").strip():
-                record.comments[recorder.comment_cells[row.cell_id]] = row.manual_comment
-    return records
+def is_doubted(record: Record, key: str) -> bool:
+    """Is it still unsure which answer this mark was for?"""
+    doubt = open_doubts(record).get(key)
+    return doubt is not None and "scaled" not in doubt
+
+
+def open_doubts(record: Record) -> dict[str, str]:
+    """Why each mark that has not been saved again since should be looked at, by key."""
+    doubts = record.entry.doubts if record.entry else {}
+    return {
+        key: why
+        for key, (by_hand, why) in doubts.items()
+        if (mark := record.marks.get(key)) and mark.is_waiting and mark.by_hand == by_hand
+    }
+
+
+def answers_under(assignment: Assignment, result: Result) -> dict[str, str]:
+    """For each cell that can have a mark or a comment, the digest of the answer that it is for."""
+    return {
+        key: result.answers.get(question.key, "")
+        for question in assignment.questions
+        for key in (question.key, *question.scored)
+    }
+
+
+def fitting(
+    assignment: Assignment, set_aside: list[Row[Any]], key: str, answer: str
+) -> Row[Any] | None:
+    """The latest mark set aside that was given for this answer, on this cell or on one that has
+    since been renamed."""
+    cell = assignment.scored.get(key)
+    kind = _TEST if cell and cell.is_test else _ANSWER
+    present = {key for q in assignment.questions for key in (q.key, *q.scored)} if set_aside else ()
+    for row in reversed(set_aside):
+        is_renamed = row.key not in present and row.kind == kind and row.answer == answer != ""
+        if kind == _TEST:
+            is_renamed = is_renamed and row.key.split("/")[-1] == key.split("/")[-1]
+        is_same = row.key == key and (row.answer == answer or (row.answer == UNKNOWN and answer))
+        has_room = row.by_hand is None or not row.points or bool(cell and cell.points)
+        if (is_same or is_renamed) and has_room:
+            return row
+    return None
+
+
+def brought_back(assignment: Assignment, key: str, row: Row[Any], mark: Mark) -> tuple[Mark, str]:
+    """`mark` with its blanks filled from `row`, and why it should be looked at, if it should."""
+    points = assignment.scored[key].points if key in assignment.scored else None
+    by_hand, why = row.by_hand, ""
+    if by_hand is not None and points is not None and row.points and points != row.points:
+        by_hand = round(by_hand * points / row.points, 9)
+        why = (
+            f"your mark for {key} was scaled from {row.by_hand:g} of {row.points:g} "
+            f"to {by_hand:g} of {points:g}"
+        )
+    if row.answer == UNKNOWN:
+        why = f"nothing records which answer your mark for {key} was given for"
+    if mark.by_hand is not None:
+        by_hand, why = mark.by_hand, ""
+    extra_credit, comment = mark.extra_credit or row.extra_credit, mark.comment or row.comment
+    return replace(mark, by_hand=by_hand, extra_credit=extra_credit, comment=comment), why
+
+
+def waiting_to_be_replaced(assignment: Assignment, record: Record) -> list[str]:
+    """A flag for each mark set aside because its answer changed, until there is another."""
+    latest = {
+        row.key: row for row in record.set_aside if row.by_hand is not None or row.extra_credit
+    }
+    return [
+        f"the answer under your mark for {key} has changed, so that mark"
+        + (f" of {row.by_hand:g}" if row.by_hand is not None else "")
+        + " is set aside"
+        for key, row in latest.items()
+        if key in assignment.scored and assignment.scored[key].points
+        if record.marks.get(key, Mark()).by_hand is None
+    ]

@@ -1,152 +1,211 @@
-"""Write results into nbgrader's gradebook, leaving what was given by hand as it is.
+"""Write results into the gradebook. Call each of these inside a transaction.
 
 This goes through nbgrader's tables and not its `Gradebook` methods, which commit once for each cell
-and add up every score each time they load a row. Here a submission is one transaction.
+and add up every score each time they load a row.
 """
 
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from nbgrader import api
-from nbgrader.api import Gradebook, MissingEntry, new_uuid
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import bindparam, insert, select, text, update
-from traitlets.config import Config
+from nbgrader.api import new_uuid
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from course.assignments.assignment import Lesson
-from course.errors import CourseError
-from course.grading.results import Result
-
-STUDENTS, GRADES, COMMENTS = (table.__table__ for table in (api.Student, api.Grade, api.Comment))
-SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-# Without these, each look-up of one student's marks reads the whole class's.
-_INDEXED = {"grade": "notebook_id", "comment": "notebook_id", "submitted_notebook": "assignment_id"}
+from course.assignments.assignment import Assignment
+from course.gradebook import marks
+from course.gradebook import tables as t
+from course.gradebook.database import Database, transaction
+from course.gradebook.grades import Assessor, Attempt, Grade, auto_scores
+from course.gradebook.outline import COMMENTED, SCORED, update_outline
+from course.gradebook.records import UNKNOWN, Entry, Mark, Record, read_outline, read_records
+from course.results import Result
 
 
-class Recorder:
-    def __init__(self, gradebook: Gradebook, lesson: Lesson):
-        self.gradebook, self.db, self.lesson = gradebook, gradebook.db, lesson
-        unbuilt = (
-            f"The gradebook does not match {lesson.name}. Run: bayes-course build {lesson.name}"
+def announce(database: Database, assignments: Iterable[Assignment]) -> None:
+    """Describe newly built assignments for Formgrader. One with graded work waits for `grade`, so
+    that a build changes no score."""
+    with database.writing() as connection, transaction(connection):
+        for assignment in assignments:
+            outline = read_outline(connection, assignment.name)
+            if not any(record.submission for record in read_records(connection, outline).values()):
+                update_outline(connection, database.course_id, assignment, outline, {})
+
+
+def describe(assessor: Assessor) -> None:
+    """Bring the assignment's notebooks, cells and points up to date."""
+    course_id = assessor.course.database.course_id
+    assessor.outline = update_outline(
+        assessor.connection, course_id, assessor.assignment, assessor.outline, assessor.records()
+    )
+
+
+def record_results(
+    assessor: Assessor, student: str, attempts: Sequence[Attempt], results: list[Result]
+) -> Entry:
+    """Store each attempt's result, and give nbgrader's rows the one that counts."""
+    connection = assessor.connection
+    record = assessor.records([student]).get(student) or Record(student)
+    before = record.entry
+    entry = Entry(results, assessor.counted(record, attempts, results))
+    entry.raised = before.raised if before else []
+    if entry.result.not_graded:
+        # The marks stay as they are, until there is work to compare their answers with.
+        entry.result.answers = before.result.answers if before else {}
+        if before is None and record.marks:
+            entry.result.answers = dict.fromkeys(record.marks, UNKNOWN)
+        entry.doubts, kept = before.doubts if before else {}, record.marks
+    else:
+        kept = _marks_that_apply(assessor, record, entry)
+    _save_entry(connection, assessor.assignment.name, student, entry)
+    if record.submission or not entry.result.not_graded:  # A new row would show as a score of 0.
+        _write_rows(assessor, record, entry, kept)
+    return entry
+
+
+def withdraw(assessor: Assessor, record: Record) -> None:
+    """Take out work that is no longer handed in. Its marks and extension wait for its return."""
+    connection, outline = assessor.connection, assessor.outline
+    marks.set_aside(connection, outline, record, record.marks)
+    whose = {"assignment": outline.name, "student": record.student}
+    if (due := record.due(outline.due)) != outline.due:
+        connection.execute(delete(t.DUE_DATES).filter_by(**whose))
+        connection.execute(insert(t.DUE_DATES), {**whose, "due": due})
+    ids = [notebook.id for notebook in record.notebooks.values()]
+    for table in (t.GRADES, t.COMMENTS):
+        connection.execute(delete(table).where(table.c.notebook_id.in_(ids)))
+    connection.execute(delete(t.SUBMITTED_NOTEBOOKS).where(t.SUBMITTED_NOTEBOOKS.c.id.in_(ids)))
+    if record.submission:
+        connection.execute(delete(t.SUBMISSIONS).filter_by(id=record.submission.id))
+    connection.execute(delete(t.ENTRIES).filter_by(**whose))
+
+
+def show_in_formgrader(assessor: Assessor, grades: Iterable[Grade]) -> None:
+    """Copy into nbgrader's own columns what follows from the dates and marks: times, extensions,
+    penalties and flags. Our own commands work these out afresh each time."""
+    connection, outline = assessor.connection, assessor.outline
+    for grade in grades:
+        record, entry = grade.record, grade.record.entry
+        if not record.submission or not entry:
+            continue
+        due = record.due(outline.due)
+        extension = (
+            (due - outline.due or None) if due and outline.due else record.submission.extension
         )
-        try:
-            notebook = gradebook.find_notebook(lesson.name, lesson.name)
-        except MissingEntry:
-            raise CourseError(unbuilt) from None
-        self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
-        marked = [*notebook.grade_cells, *notebook.task_cells]
-        self.grade_cells = {cell.id: cell.name for cell in marked}
-        self.comment_cells = {
-            c.id: c.name for c in [*notebook.solution_cells, *notebook.task_cells]
-        }
-        self.tasks = {cell.name for cell in notebook.task_cells}
-        points = {c.grade_id: c.points for c in lesson.cells if c.is_test or c.is_marked_by_hand}
-        if points != {cell.name: cell.max_score for cell in marked}:
-            raise CourseError(unbuilt)
-        self.answer_under = {t.grade_id: n for n, tests in lesson.exercises.items() for t in tests}
-        if gradebook.engine.name in ("sqlite", "postgresql"):
-            for table, column in _INDEXED.items():
-                self.db.execute(
-                    text(f"CREATE INDEX IF NOT EXISTS {table}_by_{column} ON {table} ({column})")
-                )
-        self.db.commit()
-
-    def recorded_students(self) -> set[str]:
-        of_lesson = SUBMISSIONS.c.assignment_id == self.assignment_id
-        return set(self.db.scalars(select(SUBMISSIONS.c.student_id).where(of_lesson)))
-
-    def record(self, result: Result, previous: Result | None, timestamp: datetime | None) -> None:
-        """Store the scores, and flag on `result` each mark whose answer has changed."""
-        mine = {"assignment_id": self.assignment_id, "student_id": result.student}
-        if result.not_graded and result.student not in self.recorded_students():
-            return  # A row would show as a score of 0.
-        self._find_or_add(STUDENTS, {"id": result.student})
-        submission = self._find_or_add(SUBMISSIONS, mine)
-        self.db.execute(update(SUBMISSIONS).filter_by(id=submission).values(timestamp=timestamp))
-        notebook = self._find_or_add(
-            NOTEBOOKS, {"assignment_id": submission, "notebook_id": self.notebook_id}
+        _change(
+            connection,
+            t.SUBMISSIONS,
+            record.submission,
+            timestamp=grade.lateness.time,
+            extension=extension,
         )
-        self._record_grades(notebook, result, previous)
-        comments = [
-            {
-                "row": row.id,
-                "auto_comment": None if self._answered(name, result) else "No response.",
-            }
-            for name, row in self._rows(COMMENTS, self.comment_cells, notebook)
-        ]
-        self._update(COMMENTS, comments)
-        if result.flags or result.not_graded:
-            self.db.execute(update(NOTEBOOKS).filter_by(id=notebook).values(flagged=True))
-        self.db.commit()
-
-    def apply_late_policy(self, config: Config) -> None:
-        """nbgrader's own penalties, for everyone: due dates and marks change between runs."""
-        duedate = self.gradebook.find_assignment(self.lesson.name).duedate
-        of_lesson = update(NOTEBOOKS).filter_by(notebook_id=self.notebook_id)
-        self.db.execute(of_lesson.values(late_submission_penalty=None))
-        if duedate is not None:
-            late = self.db.query(api.SubmittedAssignment).filter(
-                SUBMISSIONS.c.assignment_id == self.assignment_id, SUBMISSIONS.c.timestamp > duedate
+        if record.own_due and record.own_due.extension == record.submission.extension != extension:
+            whose = {"assignment": outline.name, "student": record.student}
+            connection.execute(update(t.DUE_DATES).filter_by(**whose).values(extension=extension))
+        if grade.result is None:
+            continue
+        doubts = [grade.why_none] if grade.why_none else grade.doubts
+        is_flagged = bool(grade.flags or grade.why_none)
+        for name, row in record.notebooks.items():
+            flagged = is_flagged if doubts or entry.raised else row.flagged
+            penalty = grade.penalties.get(name) or None
+            _change(
+                connection,
+                t.SUBMITTED_NOTEBOOKS,
+                row,
+                late_submission_penalty=penalty,
+                flagged=flagged,
             )
-            policy = AssignLatePenalties(config=config)
-            policy.init_plugin()
-            for submission in late.all():
-                for notebook in submission.notebooks if submission.total_seconds_late > 0 else []:
-                    penalty = policy.plugin_inst.late_submission_penalty(
-                        submission.student_id, notebook.score, submission.total_seconds_late
-                    )
-                    if penalty is not None:
-                        notebook.late_submission_penalty = min(max(penalty, 0), notebook.score)
-        self.db.commit()
+        if doubts != entry.raised:
+            _save_entry(connection, outline.name, record.student, replace(entry, raised=doubts))
 
-    def _record_grades(self, notebook: str, result: Result, previous: Result | None) -> None:
-        earned = {verdict.test: verdict.earned for verdict in result.verdicts}
-        changes = []
-        for name, row in self._rows(GRADES, self.grade_cells, notebook):
-            blank = not result.not_graded and not self._answered(name, result)
-            score = earned.get(name, 0.0 if blank else None)
-            if (
-                row.manual_score is not None
-                and previous
-                and self._doubted(name, row, result, previous)
-            ):
-                result.doubted_marks[name] = row.manual_score
-                result.flags.append(f"the answer under your mark for {name} has changed")
-            unmarked = score is None and row.manual_score is None
-            needs_look = unmarked or name in result.doubted_marks
-            changes.append({"row": row.id, "auto_score": score, "needs_manual_grade": needs_look})
-        self._update(GRADES, changes)
 
-    def _doubted(self, name: str, row: Any, result: Result, previous: Result) -> bool:
-        """Has the answer changed, now or before, with the mark not looked at since?"""
-        answer = self.answer_under.get(name, name)
-        still = previous.doubted_marks.get(name) == row.manual_score and row.needs_manual_grade
-        return bool(still) or previous.answers.get(answer) != result.answers.get(answer)
+def _marks_that_apply(assessor: Assessor, record: Record, entry: Entry) -> dict[str, Mark]:
+    """Set aside those that were given for other answers, and bring back any given for these."""
+    connection, assignment, before = assessor.connection, assessor.assignment, record.entry
+    answers = marks.answers_under(assignment, entry.result)
+    is_same_work = before is not None and before.result.fingerprint == entry.result.fingerprint
+    changed = [
+        key
+        for key, mark in record.marks.items()
+        if mark.is_touched and not is_same_work
+        if before is None or before.answer_under(key) != answers.get(key)
+    ]
+    aside = record.set_aside
+    if changed:
+        marks.set_aside(connection, assessor.outline, record, changed)
+        aside = read_records(connection, assessor.outline, [record.student])[
+            record.student
+        ].set_aside
+    kept = {key: mark for key, mark in record.marks.items() if key not in changed}
+    entry.doubts = {
+        k: (kept[k].by_hand, why) for k, why in marks.open_doubts(record).items() if k in kept
+    }
+    for key, answer in answers.items() if aside else ():
+        if row := marks.fitting(assignment, aside, key, answer):
+            kept[key], why = marks.brought_back(assignment, key, row, kept.get(key, Mark()))
+            entry.doubts.update({key: (kept[key].by_hand, why)} if why else {})
+            aside = [other for other in aside if other is not row]
+            connection.execute(delete(t.SET_ASIDE).filter_by(id=row.id))
+    return kept
 
-    def _answered(self, name: str, result: Result) -> bool:
-        return name in result.answers or name in self.tasks
 
-    def _rows(self, table: Any, cells: dict[str, str], notebook: str) -> list[tuple[str, Any]]:
-        """The notebook's row for each of `cells`, with the cell's name."""
-        query = select(table).filter_by(notebook_id=notebook)
-        rows = self.db.execute(query).all()
-        if missing := cells.keys() - {row.cell_id for row in rows}:
-            self.db.execute(
-                insert(table), [{"cell_id": c, "notebook_id": notebook} for c in missing]
+def _write_rows(assessor: Assessor, record: Record, entry: Entry, kept: dict[str, Mark]) -> None:
+    connection, outline, result = assessor.connection, assessor.outline, entry.result
+    if record.submission:
+        submission = record.submission.id
+    else:
+        if not connection.scalar(select(t.STUDENTS.c.id).filter_by(id=record.student)):
+            connection.execute(insert(t.STUDENTS), {"id": record.student})
+        submission = new_uuid()
+        row = {"id": submission, "assignment_id": outline.id, "student_id": record.student}
+        extension = record.own_due.extension if record.own_due else None
+        connection.execute(insert(t.SUBMISSIONS), {**row, "extension": extension})
+    notebooks = {}
+    for name, id in outline.notebooks.items():
+        notebooks[id] = record.notebooks[name].id if name in record.notebooks else new_uuid()
+        if name not in record.notebooks:
+            row = {"id": notebooks[id], "assignment_id": submission, "notebook_id": id}
+            connection.execute(insert(t.SUBMITTED_NOTEBOOKS), row)
+
+    auto = auto_scores(assessor.assignment, result)
+    grades, comments = [], []
+    for id, cell in outline.cells.items():
+        key = outline.keys[id]
+        mark, row = (
+            kept.get(key, Mark()),
+            {"cell_id": id, "notebook_id": notebooks[cell.notebook_id]},
+        )
+        if cell.type in SCORED:
+            is_waiting = (auto[key] is None and mark.by_hand is None) or key in entry.doubts
+            scores = {"manual_score": mark.by_hand, "extra_credit": mark.extra_credit}
+            grades.append(
+                {**row, **scores, "auto_score": auto[key], "needs_manual_grade": is_waiting}
             )
-            rows = self.db.execute(query).all()
-        return sorted((cells[row.cell_id], row) for row in rows)
+        if cell.type in COMMENTED:
+            said = None if key in result.answers else "No response."
+            comments.append({**row, "auto_comment": said, "manual_comment": mark.comment})
+    for table, rows in ((t.GRADES, grades), (t.COMMENTS, comments)):
+        _put(connection, table, rows, list(notebooks.values()) if record.submission else [])
 
-    def _update(self, table: Any, changes: list[dict[str, Any]]) -> None:
-        if changes:
-            self.db.execute(update(table).where(table.c.id == bindparam("row")), changes)
 
-    def _find(self, table: Any, fields: dict[str, str]) -> str | None:
-        return self.db.scalar(select(table.c.id).filter_by(**fields))
+def _put(
+    connection: Connection, table: Any, rows: list[dict[str, Any]], notebooks: list[str]
+) -> None:
+    """Rows that exist keep their ids, which an open page of Formgrader's holds."""
+    query = select(table.c.cell_id, table.c.id).where(table.c.notebook_id.in_(notebooks))
+    ids = {row.cell_id: row.id for row in connection.execute(query)} if notebooks else {}
+    if new := [row for row in rows if row["cell_id"] not in ids]:
+        connection.execute(insert(table), new)
+    if old := [{**row, "row": ids[row["cell_id"]]} for row in rows if row["cell_id"] in ids]:
+        connection.execute(update(table).where(table.c.id == bindparam("row")), old)
 
-    def _find_or_add(self, table: Any, fields: dict[str, str]) -> str:
-        found = self._find(table, fields)
-        if found is None:
-            found = fields.get("id") or new_uuid()
-            self.db.execute(insert(table), {"id": found, **fields})
-        return found
+
+def _change(connection: Connection, table: Any, row: Any, **values: Any) -> None:
+    if any(getattr(row, name) != value for name, value in values.items()):
+        connection.execute(update(table).filter_by(id=row.id).values(**values))
+
+
+def _save_entry(connection: Connection, assignment: str, student: str, entry: Entry) -> None:
+    whose = {"assignment": assignment, "student": student}
+    connection.execute(delete(t.ENTRIES).filter_by(**whose))
+    connection.execute(insert(t.ENTRIES), {**whose, "entry": entry.as_fields()})

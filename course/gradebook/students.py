@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from nbgrader.api import Gradebook
 from sqlalchemy import bindparam, insert, select, update
 
-from course.gradebook.recording import STUDENTS
+from course.gradebook.tables import STUDENTS
 
 
 @dataclass(frozen=True)

@@ -1,37 +1,43 @@
 """Grade a class. Workers run the notebooks; this process alone writes."""
 
+import contextlib
+import functools
+import hashlib
 import itertools
-import os
-import tempfile
+import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 
-from nbgrader.utils import parse_utc
-from traitlets import TraitError
-
-from course.assignments.assignment import Lesson, shipped_root
-from course.configuration import Grader
+from course.assignments.assignment import Assignment
+from course.assignments.cells import as_text
 from course.errors import CourseError
 from course.files import write_whole
 from course.folder import Course
-from course.gradebook.recording import Recorder
-from course.grading.fingerprint import fingerprint, grader_digest
-from course.grading.one import grade_submission
-from course.grading.results import Result, load_result, save_result
+from course.gradebook import recording
+from course.gradebook.database import transaction
+from course.gradebook.format_1 import RESULT_FILE
+from course.gradebook.grades import Assessor, Grade
+from course.gradebook.outline import matches
+from course.grading.marked_copy import is_copy_for, note_flags
+from course.grading.run import prepare_for
+from course.grading.submission import Graded, grade_submission
+from course.results import Result
 from course.sandbox.launch import isolation_problem
 from course.sandbox.limits import Policy
-from course.submissions.finding import EXCHANGE_FILES
+from course.submissions.files import EXCHANGE_FILES, exchange_file
 
-Graded = tuple[Result, str | None]
+_SCORING_CODE = ("assignments", "checks", "data", "grading", "markup", "sandbox", "submissions")
 
 
 @dataclass
 class Summary:
     results: list[Result] = field(default_factory=list)
+    """Of the attempts that count, with every flag that is not settled."""
     unchanged: int = 0
+    withdrawn: list[str] = field(default_factory=list)
+    """Those whose work had been graded, and is no longer there."""
     misplaced: list[str] = field(default_factory=list)
     """What looks like this lesson's work, but is not where grading reads."""
 
@@ -48,147 +54,178 @@ def grade_class(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     """Grade whatever has changed. Any executor will do whose workers can read the course folder."""
-    lesson = course.lesson(lesson_name)
-    students = course.students("submitted", lesson.name) if students is None else students
-    misplaced = _misplaced(course, lesson.name)
-    if not students:
-        hint = f" Move {misplaced[0]} there." if misplaced else ""
-        raise CourseError(f"There is nothing to grade in submitted/<student>/{lesson.name}/.{hint}")
-    policy = _policy(course, isolate)
-    summary, grader = Summary(misplaced=misplaced), grader_digest(policy.limits)
-    with course.lock(), course.gradebook() as gradebook:
-        recorder = Recorder(gradebook, lesson)
-        recorded = recorder.recorded_students()
-        due: dict[str, str] = {}
-        for student in students:
-            now = fingerprint(lesson, course.folder("submitted", student, lesson.name))
-            earlier = _finished_result(course, student, lesson, recorded)
-            if (
-                earlier
-                and now
-                and (earlier.fingerprint, earlier.grader) == (now, grader)
-                and not force
-            ):
-                summary.results.append(_without_pictures(earlier))
-            else:
-                due[student] = now
-        summary.unchanged = len(summary.results)
-        progress(0, len(due))
-        for done, (result, notebook) in enumerate(
-            _results(course, lesson, policy, due, executor, in_flight), 1
-        ):
-            _store(course, recorder, result, notebook)
-            summary.results.append(_without_pictures(result))
-            progress(done, len(due))
-        recorder.apply_late_policy(course.config)
+    with course.lock():
+        assignment = course.lesson(lesson_name)
+        name, submitted = assignment.name, course.students("submitted", assignment.name)
+        summary = Summary(misplaced=_misplaced(course, name))
+        if not submitted and not course.students("autograded", name):
+            hint = f" Move {summary.misplaced[0]} there." if summary.misplaced else ""
+            raise CourseError(f"There is nothing to grade in submitted/<student>/{name}/.{hint}")
+        policy = _policy(course, isolate)
+        chosen = submitted if students is None else students
+        unnamed = [student for student in chosen if student != as_text(student)]
+        why = "the folder's name is not valid UTF-8; rename it"
+        summary.results = [Result(student, name, not_graded=why) for student in unnamed]
+        chosen = [student for student in chosen if student not in unnamed]
+
+        with course.database.writing() as connection:
+            with transaction(connection):
+                assessor = Assessor(course, assignment, connection)
+                if not matches(assessor.outline, assignment):
+                    recording.describe(assessor)
+                if students is None:
+                    summary.withdrawn = _withdraw_others(assessor, submitted)
+                before = assessor.grades(chosen).rows
+            due = [grade for grade in before if force or not _is_finished(assessor, grade, policy)]
+            summary.unchanged = len(before) - len(due)
+            progress(0, len(due))
+            if due:
+                with transaction(connection):
+                    recording.describe(assessor)
+                for notebook in assignment.notebooks:
+                    prepare_for(notebook)  # Before workers are forked, so that they share it
+            graded = _graded(course, assignment, policy, due, executor, in_flight)
+            for done, (grade, attempts) in enumerate(graded, 1):
+                _store(assessor, grade, attempts)
+                progress(done, len(due))
+            with transaction(connection):
+                after = assessor.grades(chosen).rows if due else before
+                recording.show_in_formgrader(assessor, after)
+        fresh = {grade.student.id for grade in due}
+        summary.results += [_published(course, grade, grade.student.id in fresh) for grade in after]
     summary.results.sort(key=lambda result: result.student)
     return summary
 
 
+@functools.cache
+def grader_digest(policy: Policy) -> str:
+    """Of the code and the settings that a score came from."""
+    package = Path(__file__).parents[1]
+    files = sorted(path for name in _SCORING_CODE for path in (package / name).glob("*.py"))
+    code = b"".join(path.read_bytes() for path in [*files, package / "values.py"])
+    return hashlib.sha256(code + repr((policy.limits, policy.isolate)).encode()).hexdigest()
+
+
 def _misplaced(course: Course, lesson: str) -> list[str]:
-    near = [*course.root.glob("submitted/*"), *course.root.glob("submitted/*/*")]
+    top = course.layout.top("submitted")
+    if course.folder("submitted", "student", lesson) != top / "student" / lesson:
+        return []  # With another structure, anything may be anywhere.
+    others = set(course.lesson_names()) - {lesson}
     return sorted(
-        path.relative_to(course.root).as_posix()
-        for path in near
+        path.relative_to(top.parent).as_posix()
+        for path in [*top.glob("*"), *top.glob("*/*")]
         if lesson.lower() in path.name.lower() or path.suffix.lower() == ".ipynb"
-        if path.name != lesson or path.parent.name == "submitted"
+        if path.name not in others and (path.name != lesson or path.parent == top)
+        if not (path.parent == top and (path / lesson).is_dir())
     )
 
 
 def _policy(course: Course, isolate: bool) -> Policy:
-    unknown = course.config.Grader.keys() - Grader.class_trait_names(config=True)
-    try:
-        if unknown:
-            raise TraitError(f"there is no c.Grader.{unknown.pop()}")
-        settings = Grader(config=course.config)
-    except TraitError as error:
-        raise CourseError(f"nbgrader_config.py has a wrong setting: {error}") from error
-    isolate = isolate and settings.isolate
-    if isolate and (problem := isolation_problem()):
+    policy = course.policy(isolate)
+    if policy.isolate and (problem := isolation_problem()):
         raise CourseError(
             f"Nothing was graded, because students' programs cannot be isolated here: {problem}. "
             "Grade on Linux, or let them run with all your permissions: pass --no-isolation, "
             "or set c.Grader.isolate = False in nbgrader_config.py."
         )
-    stages = ("source", "solutions", "submitted", "autograded", "feedback")  # They may be links.
-    private = [course.root, *(course.root / stage for stage in stages), shipped_root()]
-    private += [Path(tempfile.gettempdir()), Path(os.path.expanduser("~"))]
-    return Policy(settings.limits(), isolate, tuple(os.path.realpath(path) for path in private))
+    return policy
 
 
-def _finished_result(
-    course: Course, student: str, lesson: Lesson, recorded: set[str]
-) -> Result | None:
-    folder = course.folder("autograded", student, lesson.name)
-    result = load_result(folder)
-    whole = student in recorded and (folder / f"{lesson.name}.ipynb").is_file()
-    return result if whole else None
+def _withdraw_others(assessor: Assessor, submitted: Sequence[str]) -> list[str]:
+    course, name = assessor.course, assessor.assignment.name
+    records = assessor.records()
+    gone = sorted(
+        id for id in records.keys() - set(submitted) if records[id].marks or records[id].entry
+    )
+    for student in gone:
+        recording.withdraw(assessor, records[student])
+        for stage in ("autograded", "feedback"):
+            _clear(course.folder(stage, student, name))
+    return gone
 
 
-def _results(
+def _is_finished(assessor: Assessor, grade: Grade, policy: Policy) -> bool:
+    entry, assignment = grade.record.entry, assessor.assignment
+    if not grade.result or not entry or not grade.result.fingerprint:
+        return False
+    folder = assessor.course.folder("autograded", grade.student.id, assignment.name)
+    copies = (folder / f"{notebook.name}.ipynb" for notebook in assignment.notebooks)
+    is_ours = all(result.grader == grader_digest(policy) for result in entry.results)
+    return is_ours and all(is_copy_for(path, grade.result.fingerprint) for path in copies)
+
+
+def _graded(
     course: Course,
-    lesson: Lesson,
+    assignment: Assignment,
     policy: Policy,
-    due: dict[str, str],
+    due: Sequence[Grade],
     executor: Executor,
     in_flight: int,
-) -> Iterator[Graded]:
+) -> Iterator[tuple[Grade, list[Graded]]]:
     """Results as they come. Only a few are asked for at a time, so memory does not grow."""
+    editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
     waiting = iter(due)
-    running: dict[Future[Graded], str] = {}
+    running: dict[Future[list[Graded]], Grade] = {}
     while True:
-        for student in itertools.islice(waiting, in_flight - len(running)):
-            folder = course.folder("submitted", student, lesson.name)
-            running[executor.submit(grade_submission, lesson, policy, student, folder)] = student
+        for grade in itertools.islice(waiting, in_flight - len(running)):
+            tasks = [
+                (
+                    Result(grade.student.id, assignment.name, a.fingerprint, grader_digest(policy)),
+                    a.folder,
+                )
+                for a in grade.attempts
+            ]
+            running[executor.submit(_grade_attempts, assignment, policy, editable, tasks)] = grade
         if not running:
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:
-            student = running.pop(future)
-            result, notebook = future.result()
-            result.fingerprint = "" if result.not_graded else due[student]
-            result.grader = grader_digest(policy.limits)
-            yield result, notebook
+            yield running.pop(future), future.result()
 
 
-def _store(course: Course, recorder: Recorder, result: Result, notebook: str | None) -> None:
-    submitted = course.folder("submitted", result.student, result.lesson)
-    folder = course.folder("autograded", result.student, result.lesson)
-    previous = load_result(folder)
-    if previous:
-        # If this run is cut short, the next must not take the old result for a finished one.
-        save_result(replace(previous, fingerprint=""), folder)
-        if result.not_graded:
-            result.answers, result.doubted_marks = previous.answers, dict(previous.doubted_marks)
-    kept = {name: _small_file(submitted / name) for name in EXCHANGE_FILES}
-    timestamp = _timestamp(kept["timestamp.txt"], result)
-    if timestamp is None:
-        kept["timestamp.txt"] = None
-    recorder.record(result, previous, timestamp)
-    for name, content in {f"{result.lesson}.ipynb": notebook, **kept}.items():
-        if content is None:
-            (folder / name).unlink(missing_ok=True)
-        else:
+def _grade_attempts(
+    assignment: Assignment, policy: Policy, editable: list[str], tasks: list[tuple[Result, Path]]
+) -> list[Graded]:
+    return [grade_submission(assignment, policy, editable, *task) for task in tasks]
+
+
+def _store(assessor: Assessor, grade: Grade, attempts: list[Graded]) -> None:
+    """The gradebook first. If the run is cut short, the next finds the copies missing."""
+    student, assignment = grade.student.id, assessor.assignment
+    folder = assessor.course.folder("autograded", student, assignment.name)
+    with transaction(assessor.connection):
+        results = [result for result, _ in attempts]
+        entry = recording.record_results(assessor, student, grade.attempts, results)
+    _clear(folder)
+    if grade.result is None or grade.result.verdicts != entry.result.verdicts:
+        _clear(assessor.course.folder("feedback", student, assignment.name))
+    for name, text in attempts[entry.counted][1].items():
+        write_whole(folder / f"{name}.ipynb", text)
+    for name in EXCHANGE_FILES:
+        if content := exchange_file(grade.attempts[0].folder, name):
             write_whole(folder / name, content)
-    save_result(result, folder)
+    for name, path in assignment.files.items():  # Formgrader shows the pictures in the questions.
+        if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".svg"):
+            write_whole(folder / name, path.read_bytes())
 
 
-def _small_file(path: Path) -> bytes | None:
-    if any(part.is_symlink() for part in (path, *path.parents[:2])) or not path.is_file():
-        return None
-    try:
-        with path.open("rb") as file:
-            return file.read(200)
-    except OSError:
-        return b""
+def _clear(folder: Path) -> None:
+    """Of what grading and feedback write. The instructor may keep other files there."""
+    written = [*folder.glob("*.ipynb"), *folder.glob("*.html")]
+    for path in [*written, *(folder / name for name in (RESULT_FILE, *EXCHANGE_FILES))]:
+        path.unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        folder.rmdir()
 
 
-def _timestamp(content: bytes | None, result: Result) -> datetime | None:
-    try:
-        return None if content is None else parse_utc(content.decode("utf-8-sig").strip())
-    except (ValueError, OverflowError):
-        result.flags.append("timestamp.txt cannot be read, so lateness is unknown")
-        return None
-
-
-def _without_pictures(result: Result) -> Result:
+def _published(course: Course, grade: Grade, is_fresh: bool) -> Result:
+    """Its result as it is printed. Copy that to autograded/, for people and programs to read."""
+    entry = grade.record.entry
+    assert entry
+    # Without a result, the work changed while it was being graded.
+    result = replace(entry.result, flags=grade.flags, not_graded=grade.why_none)
+    folder = course.folder("autograded", result.student, result.lesson)
+    if is_fresh or grade.doubts != entry.raised or not (folder / RESULT_FILE).is_file():
+        write_whole(folder / RESULT_FILE, json.dumps(result.as_fields(), indent=1))
+        for path in folder.glob("*.ipynb") if grade.flags or not is_fresh else ():
+            note_flags(path, grade.flags)
     return replace(result, verdicts=[replace(verdict, picture=None) for verdict in result.verdicts])

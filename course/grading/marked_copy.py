@@ -1,26 +1,34 @@
 """The autograded notebook: the student's work and outputs, and each test's verdict.
 
-Formgrader shows it without any filter, so nothing in it may run as script. It holds no hidden test.
+Formgrader shows it without any filter, so nothing in it may run as script. It holds no hidden test,
+and no output that was made after one ran.
 """
 
 import base64
+import contextlib
+import html
 import json
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from course.assignments.assignment import Lesson
+from course.assignments.assignment import STAMP, Notebook
 from course.checks.pictures import as_html
+from course.files import write_whole
 from course.grading.run import Run
-from course.grading.verdicts import Verdict
-from course.pages.inert import inert_cell
+from course.markup.inert import inert_cell
+from course.results import Verdict
 from course.sandbox.host import CellRun
 from course.submissions.rebuild import Rebuilt
 
+FLAGS_CELL = "flags-for-the-marker"
 
-def marked_copy(lesson: Lesson, notebook: Rebuilt, run: Run) -> str:
+
+def marked_copy(notebook: Notebook, rebuilt: Rebuilt, run: Run, fingerprint: str) -> str:
     verdicts = {verdict.test: verdict for verdict in run.verdicts}
     cells = []
-    for position, step in enumerate(notebook.steps):
-        cell = step.cell
+    for position, step in enumerate(rebuilt.steps):
+        cell, ran = step.cell, run.cells.get(position, CellRun())
         is_added = step.author == "added"
         entry: dict[str, Any] = {
             "cell_type": "code" if cell.is_code else "markdown",
@@ -29,18 +37,40 @@ def marked_copy(lesson: Lesson, notebook: Rebuilt, run: Run) -> str:
             "source": cell.source,
         }
         if cell.is_test:
-            entry.update(execution_count=None, outputs=_verdict_outputs(verdicts[cell.grade_id]))
+            verdict = _verdict_outputs(verdicts[notebook.key(cell.grade_id)])
+            entry.update(execution_count=None, outputs=_outputs(CellRun(ran.outputs)) + verdict)
         elif cell.is_code:
-            entry.update(execution_count=None, outputs=_outputs(run.cells.get(position, CellRun())))
+            entry.update(execution_count=None, outputs=_outputs(ran))
         elif step.author != "lesson":
             entry["source"], entry["attachments"] = inert_cell(cell.source, cell.attachments)
             original = {"source": cell.source, "attachments": cell.attachments}
-            entry["metadata"] = {**entry["metadata"], "bayes_course": original}
+            entry["metadata"] = {**entry["metadata"], STAMP: original}
         elif cell.attachments:
             entry["attachments"] = cell.attachments
         cells.append(entry)
-    document = {"cells": cells, "metadata": lesson.metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(document)
+    metadata = {**notebook.metadata, STAMP: {**notebook.metadata.get(STAMP, {}), "of": fingerprint}}
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def is_copy_for(path: Path, fingerprint: str) -> bool:
+    """Was this made from the work that has this fingerprint?"""
+    with contextlib.suppress(OSError):
+        return f'"{fingerprint}"'.encode() in path.read_bytes()
+    return False
+
+
+def note_flags(path: Path, flags: Sequence[str]) -> None:
+    """Say at the top why it is flagged, since Formgrader's flag carries no reason."""
+    with contextlib.suppress(ValueError, KeyError):  # It is made again when it is next graded.
+        document = json.loads(path.read_bytes())
+        document["cells"] = [cell for cell in document["cells"] if cell.get("id") != FLAGS_CELL]
+        if flags:
+            reasons = html.escape("\n".join(" ".join(flag.split()) for flag in flags))
+            reasons = reasons.replace("$", "&#36;").replace("\\", "&#92;")
+            source = f'<pre style="white-space:pre-wrap"><b>Flagged</b>\n{reasons}</pre>'
+            cell = {"cell_type": "markdown", "id": FLAGS_CELL, "metadata": {}, "source": source}
+            document["cells"].insert(0, cell)
+        write_whole(path, json.dumps(document))
 
 
 def _outputs(result: CellRun) -> list[dict[str, Any]]:
@@ -59,7 +89,7 @@ def _outputs(result: CellRun) -> list[dict[str, Any]]:
 
 def _verdict_outputs(verdict: Verdict) -> list[dict[str, Any]]:
     if verdict.passed:
-        return [_stream("stdout", "✓ Passed, on the hidden inputs too.\n")]
+        return [_stream("stdout", "✓ Passed, with any hidden part.\n")]
     outputs = [_error("CheckFailed", verdict.message.splitlines())]
     if verdict.picture:
         outputs.append(_display({"text/html": as_html(verdict.picture), "text/plain": "<picture>"}))

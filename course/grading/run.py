@@ -1,145 +1,304 @@
-"""Run a rebuilt notebook from top to bottom: its cells in the student's process, its tests here."""
+"""Grade one rebuilt notebook.
+
+Hidden plain tests get a process of their own. What goes back to the student comes from another,
+which runs only what they were given; the hidden checks follow in that one, once it has said all
+that will be kept.
+"""
 
 import contextlib
-import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from course.assignments import code
-from course.assignments.assignment import exercises_in
-from course.checks.calls import LimitPassed, StudentError
-from course.checks.diagnosis import NOT_ATTEMPTED
-from course.checks.session import Session, using
-from course.grading.trusted import TestNames, run_test
-from course.grading.verdicts import Verdict
-from course.sandbox.host import CellRun, Student
+from course.assignments.assignment import Notebook
+from course.assignments.questions import Question
+from course.errors import StudentError
+from course.grading import doubts, verdicts
+from course.grading.forgery import signs_of_forgery
+from course.grading.libraries import to_preload
+from course.grading.program import Plain, program_of
+from course.grading.trusted import Checks, OnVisible, Outcome
+from course.grading.walk import STOPPED, Walk, label, running_order, try_again, walk
+from course.results import Verdict
+from course.sandbox.host import CellRun, Sandbox
+from course.sandbox.launch import launcher
 from course.sandbox.limits import Policy
+from course.sandbox.scratch import Files
 from course.submissions.rebuild import Rebuilt, Step
 
-_SHARED_BY_ADDED_CELLS = 3  # time limits
-_SECONDS_FOR_DEFINITIONS = 2
-_STOPPED = "It was stopped"  # As a kind of error. No exception of a student's can have this name.
+# Checks run in the grader. In the student's process, a copy of one does nothing.
+_SILENCE_CHECKS = (
+    "from course.checks import session\nsession.current().taken_over = lambda *a: None"
+)
+_LARGEST_MODULE = 200_000
+
+
+@dataclass
+class Setting:
+    """What a submission's notebooks run with."""
+
+    policy: Policy
+    given: Mapping[str, Path] = field(default_factory=dict)
+    """The assignment's files."""
+    own: Mapping[str, Path] = field(default_factory=dict)
+    """The student's files, less those that the assignment's replace."""
+    show_hidden: bool = False
+    """Say all that is known of a failure, to someone who is checking their own work."""
+    on_visible: OnVisible = lambda name, case, args: None
+    keeps_files: bool = False
+    """Later notebooks see the files that earlier ones wrote, as under nbgrader."""
+    left_behind: dict[bool, Files] = field(default_factory=dict)
+    """Those files, with and without the hidden tests having run."""
 
 
 @dataclass
 class Run:
     verdicts: list[Verdict] = field(default_factory=list)
     cells: dict[int, CellRun] = field(default_factory=dict)
-    """What each code cell that ran put out, by its position among the steps."""
+    """What each code cell put out before anything hidden ran, by its position among the steps."""
+    plain_tests: dict[str, CellRun] = field(default_factory=dict)
+    """What each did, hidden parts included, by grade id. It is not for the student."""
     flags: list[str] = field(default_factory=list)
-    fetched: set[str] = field(default_factory=set)
-    """The names that the tests took from the student's process."""
+    lacks_software: bool = False
+
+    @classmethod
+    def not_handed_in(cls, notebook: Notebook) -> "Run":
+        tests = ((question, test) for question in notebook.questions for test in question.tests)
+        return cls([verdicts.not_handed_in(notebook, question, test) for question, test in tests])
 
 
-def run_notebook(
-    notebook: Rebuilt,
-    tests: Mapping[str, str],
-    policy: Policy,
-    files: Mapping[str, Path],
-    session: Session | None = None,
-) -> Run:
-    steps = notebook.steps
-    exercises = exercises_in([step.cell for step in steps])
-    exercise_of = {test.grade_id: name for name, cells in exercises.items() for test in cells}
-    needed = _cells_to_run(steps)
-    order = [i for i, step in enumerate(steps) if i in needed or step.cell.is_test]
-    if notebook.tests_last:
-        order.sort(key=lambda position: steps[position].cell.is_test)
-
-    run, session = Run(), session or Session()
-    answer_errors: dict[str, StudentError] = {}
-    spare = _SHARED_BY_ADDED_CELLS * policy.limits.seconds
-    with contextlib.closing(Student(policy, files)) as student, using(session):
-        names = TestNames(student, (step.cell for step in steps if step.author == "lesson"))
-        for position in order:
-            step, spent = steps[position], student.spent
-            cell, label = step.cell, step.cell.grade_id or f"cell {position + 1}"
-            student.allow(policy.limits.seconds)
-            if cell.is_test:
-                if position in needed:  # The student uses a name from its visible part.
-                    _run_cell(student, step)
-                exercise = exercise_of[cell.grade_id]
-                verdict = run_test(cell, tests[cell.grade_id], exercise, names)
-                run.verdicts.append(_with_cell_error(verdict, answer_errors.get(exercise)))
-            elif step.author == "added" and spare <= 0:
-                run.flags.append("added cells ran out of time; later ones gave only definitions")
-                if spare > -policy.limits.seconds:
-                    _run_definitions(student, cell.source)
-            else:
-                result = run.cells[position] = _run_cell(student, step)
-                if result.error and step.author == "answer":
-                    hush = session.secrets_out and result.error.kind != _STOPPED
-                    answer_errors[cell.grade_id] = result.error.wordless() if hush else result.error
-                run.flags += _cell_flags(label, cell.grade_id in exercises, result)
-            if step.author == "added":
-                spare -= student.spent - spent
-            run.flags += [f"{label} was stopped: {reason}" for reason in student.stops]
-            student.stops.clear()
-        run.fetched = names.fetched
-    run.flags = list(dict.fromkeys(run.flags))
-    _trim_output(run, policy.limits.output_mb)
-    return run
+def run_notebook(notebook: Notebook, rebuilt: Rebuilt, setting: Setting) -> Run:
+    return _Runner(notebook, rebuilt, setting).run()
 
 
-def _cells_to_run(steps: Sequence[Step]) -> set[int]:
-    """The student's process skips illustrations and tests, unless it uses one of their names."""
-    binds = {i: code.bound_names(s.cell.source) for i, s in enumerate(steps) if s.cell.is_code}
-    running = [i for i in binds if not (steps[i].cell.is_illustration or steps[i].cell.is_test)]
-    binders = defaultdict(list)
-    for position, names in binds.items():
-        for name in names:
-            binders[name].append(position)
-    for user in running:
-        for name in code.used_names(steps[user].cell.source) - binds[user]:
-            # A function reads a name when it is called, which may be after a later cell binds it.
-            nearest = [i for i in binders[name] if i < user][-1:] or binders[name][:1]
-            running += [i for i in nearest if i not in running]
-    return set(running)
+def prepare_for(notebook: Notebook) -> None:
+    """Start now the imports that every submission will need, on both sides."""
+    _preload(notebook)
+    for source in to_preload([program_of(notebook).trusted_source], draws=False):
+        with contextlib.suppress(ImportError):
+            exec(source, {})
 
 
-def _run_cell(student: Student, step: Step) -> CellRun:
-    source = re.sub(r"\A\s*\n", "", step.cell.source)  # IPython does not count these lines.
-    try:
-        result = student.run(source)
-    except LimitPassed as stop:
-        result = CellRun(error=StudentError(_STOPPED, str(stop)))
-    except StudentError as error:  # The cell broke the shell that ran it.
-        result = CellRun(error=error)
-    if result.error and step.author != "lesson":
-        _run_definitions(student, source, below=result.line)
-    return result
+def _preload(notebook: Notebook, students: Sequence[str] = ()) -> None:
+    given = [c.source for c in notebook.cells if c.is_code and not (c.is_illustration or c.is_test)]
+    tests = [plain.source for plain in program_of(notebook).whole.values()]
+    launcher().preload(to_preload([*given, *tests, *notebook.solutions.values()], students))
 
 
-def _run_definitions(student: Student, source: str, below: int = 0) -> None:
-    """A stray `input()`, import or loop beside a right function should not cost its points."""
-    definitions = [s.source for s in code.statements(source) if s.is_definition and s.line > below]
-    student.allow(_SECONDS_FOR_DEFINITIONS)
-    for definition in definitions:
-        with contextlib.suppress(LimitPassed, StudentError):
-            student.run(definition)
-        if len(student.stops) > 2:
-            return
+class _Runner:
+    def __init__(self, notebook: Notebook, rebuilt: Rebuilt, setting: Setting):
+        self.notebook, self.rebuilt, self.setting = notebook, rebuilt, setting
+        self.program = program_of(notebook)
+        self.steps = rebuilt.steps
+        self.order = running_order(rebuilt)
+        self.positions = {self.steps[i].cell.grade_id: i for i in self.order}
+        self.own_code = {
+            label(step, i): step.cell.source
+            for i, step in enumerate(self.steps)
+            if step.author != "lesson" and step.cell.is_code
+        }
+        self.errors: list[StudentError] = []
+        self.flags: list[str] = []
+        self.files_before = dict(setting.left_behind)
+
+    def run(self) -> Run:
+        _preload(self.notebook, list(self.own_code.values()))
+        program, order, outcomes = self.program, self.order, {}
+        whole = shown = None
+        if program.has_hidden_plain_tests:
+            with self._sandbox(with_hidden=True) as sandbox:
+                whole = self._walk(sandbox, order, program.whole, with_hidden=True)
+            order = self._still_to_show(whole)
+        if order or not whole:
+            with self._sandbox() as sandbox:
+                shown = self._walk(sandbox, order, program.visible, with_hidden=False)
+                checks = self._checks(sandbox)
+                outcomes = checks.run(program.checked)
+                self.flags += [f"{test} was stopped: {reason}" for test, reason in checks.stops]
+            self._retry_at_checks(outcomes, checks)
+
+        decisive = whole or shown or Walk()
+        cells = {i: run for i, run in decisive.cells.items() if not decisive.is_exposed(i)}
+        run = Run(cells=cells | (shown.cells if shown else {}))
+        for name, plain in program.whole.items():
+            if plain.counts and self.positions.get(name) in decisive.cells:
+                run.plain_tests[name] = decisive.cells[self.positions[name]]
+        for question in self.notebook.questions:
+            run.verdicts += self._verdicts(question, run, outcomes)
+        self._flag(run, decisive)
+        _trim_output(run, self.setting.policy.limits.output_mb)
+        return run
+
+    @contextlib.contextmanager
+    def _sandbox(self, with_hidden: bool = False) -> Iterator[Sandbox]:
+        setting = self.setting
+        left = self.files_before.get(with_hidden, self.files_before.get(False))
+        files = {**setting.own, **setting.given} if left is None else left
+        prelude = _SILENCE_CHECKS if self.program.checked else ""
+        with contextlib.closing(Sandbox(setting.policy, files, prelude)) as sandbox:
+            yield sandbox
+        self.errors += sandbox.errors
+
+    def _walk(
+        self, sandbox: Sandbox, order: Sequence[int], plain: Mapping[str, Plain], with_hidden: bool
+    ) -> Walk:
+        done = walk(sandbox, self.rebuilt, order, plain, self.program.checked)
+        if self.program.checked:
+            try_again(sandbox, self.steps, plain, self.program.checked, done)
+        if self.setting.keeps_files:
+            self.setting.left_behind[with_hidden] = sandbox.current_files()
+            if not self.program.has_hidden_plain_tests:
+                self.setting.left_behind.pop(True, None)
+        self.flags += done.flags
+        return done
+
+    def _still_to_show(self, whole: Walk) -> list[int]:
+        """The steps to run again without the hidden tests, for the output that came after those."""
+        stopped = {i for i, run in whole.cells.items() if run.error and run.error.kind == STOPPED}
+        order = [position for position in self.order if position not in stopped]
+        if self.program.checked or self.setting.keeps_files:
+            return order
+        telling = [
+            order.index(position)
+            for position, run in whole.cells.items()
+            if position not in stopped and whole.is_exposed(position)
+            if run.error or run.complaint or (run.outputs and not self.steps[position].cell.is_test)
+        ]
+        return order[: max(telling, default=-1) + 1]
+
+    def _checks(self, sandbox: Sandbox) -> Checks:
+        checks = Checks(self.program, sandbox, self.setting.given)
+        checks.show_hidden, checks.on_visible = self.setting.show_hidden, self.setting.on_visible
+        return checks
+
+    def _retry_at_checks(self, outcomes: dict[str, Outcome], first: Checks) -> None:
+        """The checks were made as the notebook ends. An exercise that failed there also counts if
+        it is right where its checks stand."""
+        for question in self.notebook.questions:
+            tests = {t.grade_id: t.points for t in question.tests if t.grade_id in outcomes}
+            places = [self.order.index(self.positions[t]) for t in tests if t in self.positions]
+            tried = len(self.order)
+            for place in reversed(places):
+                if not any(outcomes[test].failure for test in tests):
+                    break
+                between = [self.steps[position] for position in self.order[place:tried]]
+                if not _may_change(question, between, list(self.own_code.values())):
+                    continue
+                tried = place
+                with self._sandbox() as sandbox:
+                    program = self.program
+                    walk(
+                        sandbox,
+                        self.rebuilt,
+                        self.order[:place],
+                        program.visible,
+                        program.checked,
+                        False,
+                    )
+                    checks = self._checks(sandbox)
+                    passed = first.session.passed
+                    checks.session.passed = {
+                        n: dict(r) for n, r in passed.items() if n != question.name
+                    }
+                    again = checks.run(tests)
+                if _points(again, tests) >= _points(outcomes, tests):
+                    outcomes.update(again)
+
+    def _verdicts(
+        self, question: Question, run: Run, outcomes: Mapping[str, Outcome]
+    ) -> list[Verdict]:
+        answer = run.cells.get(self.positions.get(question.name, -1), CellRun())
+        found = []
+        for test in question.tests:
+            name = test.grade_id
+            if name not in self.positions:
+                continue
+            verdict = verdicts.passing(self.notebook, question, test)
+            if name in outcomes:
+                verdict = verdicts.after_checks(verdict, outcomes[name], self.flags)
+            whole, visible = run.plain_tests.get(name), run.cells.get(self.positions[name])
+            is_silent = name in self.notebook.silent_tests
+            if whole and (verdict.earned or verdict.passed):
+                quoted = whole if self.setting.show_hidden else visible
+                verdict = verdicts.after_plain_test(verdict, whole, quoted, is_silent, self.flags)
+            if question.cell.is_answer:
+                verdict = verdicts.with_cell_error(verdict, question.name, answer.error)
+            found.append(verdict)
+            failed_in_view = outcomes.get(name, Outcome()).is_visible or (visible and visible.error)
+            if failed_in_view and not verdict.passed and name in self.rebuilt.passed_when_saved:
+                self.flags.append(
+                    f"{name} had passed in the notebook as it was saved, but fails here"
+                )
+        if not all(verdict.passed for verdict in found):
+            is_checked = all(test.grade_id in outcomes for test in question.tests)
+            if not self.rebuilt.tests_last:
+                self.flags += doubts.out_of_order(question, self.steps, is_checked)
+        return found
+
+    def _flag(self, run: Run, decisive: Walk) -> None:
+        exercises = self.notebook.exercises
+        for position, result in (decisive.cells | run.cells).items():
+            step = self.steps[position]
+            if result.cut and not step.cell.is_test:
+                self.flags.append(
+                    f"{label(step, position)} passed the output limit; the rest was dropped"
+                )
+            is_exercise = step.author == "answer" and step.cell.grade_id in exercises
+            if (
+                is_exercise
+                and result.error
+                and result.error.kind not in (STOPPED, "NotImplementedError")
+            ):
+                self.flags.append(f"{label(step, position)} raised {str(result.error)[:200]}")
+        lacking = list(doubts.missing_software(self.errors))
+        run.lacks_software = bool(lacking)
+        self.flags += [*lacking, *doubts.missing_or_refused(self.errors)]
+
+        earning = {verdict.test for verdict in run.verdicts if verdict.earned}
+        passed = {n: r for n, r in run.plain_tests.items() if self.notebook.key(n) in earning}
+        for name, result in passed.items():
+            if result.lax and name not in self.notebook.lax_tests:
+                self.flags.append(f"{name} passed, but {result.lax}")
+        if passed:
+            self.flags += signs_of_forgery(self.notebook, self.own_code | self._own_modules())
+        run.flags = list(dict.fromkeys(self.flags))
+
+    def _own_modules(self) -> dict[str, str]:
+        modules = {name: path for name, path in self.setting.own.items() if name.endswith(".py")}
+        return {
+            name: path.read_bytes()[:_LARGEST_MODULE].decode(errors="replace")
+            for name, path in modules.items()
+        }
 
 
-def _cell_flags(label: str, is_exercise: bool, result: CellRun) -> list[str]:
-    flags = [f"{label} passed the output limit; the rest was dropped"] if result.cut else []
-    error = result.error
-    if error is None or error.kind in (_STOPPED, "NotImplementedError"):
-        return flags
-    if is_exercise or error.kind in ("PermissionError", "EOFError"):
-        flags.append(f"{label} raised {str(error)[:200]}")
-    return flags
+def _points(outcomes: Mapping[str, Outcome], tests: Mapping[str, float]) -> tuple[float, int]:
+    passed = [points for test, points in tests.items() if not outcomes[test].failure]
+    return sum(passed), len(passed)
 
 
-def _with_cell_error(verdict: Verdict, error: StudentError | None) -> Verdict:
-    """A function that is missing because its cell failed was attempted, and the cell says why."""
-    if verdict.cause != NOT_ATTEMPTED or error is None or error.kind == "NotImplementedError":
-        return verdict
-    where = f", at the line `{error.line}`" if error.line else ""
-    message = f"✗ {verdict.exercise} is not defined, because its cell failed.\n  {error}{where}."
-    return replace(verdict, message=message, cause=None)
+def _may_change(question: Question, later: Sequence[Step], own_code: Sequence[str]) -> bool:
+    """Could running these cells alter what the exercise's answer does?"""
+    statements = [statement for source in own_code for statement in code.statements(source)]
+    names = {question.name, *code.bound_names(question.cell.source)}
+    names = names.union(*(code.used_names(test.source) for test in question.tests))
+    while more := set().union(*(s.reads for s in statements if s.binds & names)) - names:
+        names |= more
+    for step in later:
+        if step.cell.is_test and step.cell.grade_id in {test.grade_id for test in question.tests}:
+            continue
+        for statement in code.statements(step.cell.source):
+            if step.author != "lesson" and not (statement.is_definition and statement.binds):
+                return True
+            if not step.cell.is_test and names & (statement.binds | statement.changes):
+                return True
+            if step.cell.is_test and statement.binds & names & _own_names(statements):
+                return True
+    return False
+
+
+def _own_names(statements: Sequence[code.Statement]) -> frozenset[str]:
+    return frozenset().union(*(statement.binds | statement.reads for statement in statements))
 
 
 def _trim_output(run: Run, limit_mb: float) -> None:

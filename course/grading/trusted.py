@@ -1,72 +1,208 @@
-"""Run test cells in the grader's process, reaching into the student's only for their names."""
+"""Run a notebook's checks in the grader's process, calling across for the student's functions.
 
-import builtins
+The test cells run twice. The first time only the visible checks are made, so what the student's
+code says then cannot depend on anything hidden. The second time makes the hidden ones.
+"""
+
 import contextlib
-import functools
-import io
+import hashlib
+import numbers
+import pickle
+import sys
+import tempfile
+import threading
 import traceback
-from collections.abc import Callable, Iterable, Mapping
-from types import CodeType
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from course.assignments import code
-from course.assignments.cells import Cell
-from course.checks.calls import CheckFailed, LimitPassed, StudentError, quiet
-from course.errors import SandboxError
-from course.grading.verdicts import Verdict
-from course.sandbox.host import Student
+from course.checks.calls import CheckFailed
+from course.checks.checker import check_case
+from course.checks.keys import Case
+from course.checks.session import Session, using
+from course.errors import LimitPassed, SandboxError, StudentError
+from course.grading.program import Program, Trusted
+from course.quiet import WITHOUT_PRINTING, quiet
+from course.sandbox import scratch
+from course.sandbox.host import Sandbox
+from course.sandbox.wire import Copied
+
+OnVisible = Callable[[str, Case, tuple[Any, ...]], None]
+_IN_FOLDER = threading.RLock()
+_MOST_KNOWN = 500
 
 
-class TestNames(dict[str, Any]):
-    """The test cells' globals. Built-ins and the lesson's imports are the grader's own; any other
-    name that the tests have not defined is fetched from the student."""
+@dataclass(frozen=True)
+class Outcome:
+    failure: CheckFailed | None = None
+    is_visible: bool = False
+    detail: str = ""
+    ending: str = ""
+    """The cell's last expression, if that is a number."""
 
-    def __init__(self, student: Student, lesson_cells: Iterable[Cell]):
-        super().__init__(__name__="__tests__", __builtins__=builtins)
-        self.student = student
-        self.fetched: set[str] = set()
-        self.imports = {
-            name: statement
-            for cell in lesson_cells
-            if cell.is_code and not cell.is_answer
-            for statement in code.imports(cell.source)
-            for name in code.bound_names(statement)
-        }
 
-    def __missing__(self, name: str) -> Any:
-        if name in self.imports:
-            exec(_compiled(self.imports[name], "<imports>"), self)
-            return self[name]
-        if hasattr(builtins, name):
-            raise KeyError(name)
-        self.fetched.add(name)
-        return self.student.fetch(name)
+class Checks:
+    """One student's. `stops` gets the test during which their process was stopped, and why."""
+
+    def __init__(self, program: Program, sandbox: Sandbox, files: Mapping[str, Path]):
+        self.program = program
+        self.sandbox = sandbox
+        self.files = files
+        self.session = Session(taken_over=self._check)
+        self.show_hidden = False
+        """Describe hidden inputs as fully as visible ones, for someone checking their own work."""
+        self.on_visible: OnVisible = lambda name, case, args: None
+        self.stops: list[tuple[str, str]] = []
+        self._visible: dict[str, CheckFailed | None] = {}
+
+    def run(self, tests: Container[str]) -> dict[str, Outcome]:
+        """The outcome of each of `tests` that calls `check`."""
+        with using(self.session), quiet(), WITHOUT_PRINTING, self._among_files():
+            failed = self._pass({test for test in self.program.checked if test in tests}, False)
+            failed = {test: outcome for test, outcome in failed.items() if outcome.failure}
+            rest = {test for test in self.program.checked if test in tests and test not in failed}
+            return failed | (self._pass(rest, True) if rest else {})
+
+    def __getitem__(self, name: str) -> Any:
+        """With `lending`, this is the namespace that `check_case` is given."""
+        if name in self.program.own_functions:
+            return self._names[name]
+        function = self.sandbox.fetch(name)
+        if not self._copies_functions:
+            return function
+        return lambda *args: function(*(Copied(a) if callable(a) else a for a in args))
 
     def lending(self, functions: Mapping[str, Callable[..., Any]]) -> Any:
-        return self.student.lending(functions)
+        return self.sandbox.lending(functions)
 
+    def _pass(self, tests: set[str], with_hidden: bool) -> dict[str, Outcome]:
+        self._names: dict[str, Any] = {"__name__": "__main__"}
+        self._with_hidden, self._test, self._calls = with_hidden, "", Counter[str]()
+        self._has_fetched = False
+        outcomes = dict.fromkeys(tests, Outcome())
+        waiting = set(tests)
+        for statement in self.program.trusted:
+            if statement.test != self._test:
+                if not waiting:
+                    break
+                self._test = statement.test
+                waiting.discard(self._test)
+                self.sandbox.allow(self.sandbox.policy.limits.seconds)
+            # After a failure the rest of the cell still runs, for the names that others may need.
+            self._is_on = self._test in tests and not outcomes[self._test].failure
+            is_withheld = statement.is_hidden and not with_hidden
+            if statement.is_only_a_check and (is_withheld or not self._is_on):
+                continue
+            if statement.from_student and is_withheld:
+                continue
+            outcome = self._execute(statement)
+            if self._is_on and outcome and not (is_withheld and not outcome.is_visible):
+                outcomes[self._test] = outcome
+            self.stops += [(self._test, reason) for reason in self.sandbox.stops]
+            self.sandbox.stops.clear()
+        return outcomes
 
-def run_test(cell: Cell, source: str, exercise: str, names: TestNames) -> Verdict:
-    """A test passes by running to its end, whatever it prints."""
-    verdict = functools.partial(Verdict, cell.grade_id, exercise, cell.points)
-    try:
-        with quiet(), contextlib.redirect_stdout(io.StringIO()):
-            exec(_compiled(source, cell.grade_id), names)
-    except CheckFailed as failure:
-        return verdict(False, str(failure), failure.cause, failure.picture)
-    except LimitPassed as limit:
-        return verdict(False, f"✗ {exercise} was stopped: {limit}.")
-    except SandboxError:
-        raise
-    except Exception as error:
+    def _execute(self, statement: Trusted) -> Outcome | None:
+        try:
+            for name in statement.from_student:
+                self._has_fetched = True
+                self._names.pop(name, None)
+                with contextlib.suppress(KeyError):
+                    self._names[name] = self.sandbox.fetch(name)
+            value = eval(statement.code, self._names)
+        except SandboxError:
+            raise
+        except BaseException as error:  # pytest's failures are not Exceptions.
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            return self._failed(error, statement)
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        return Outcome(ending=repr(float(value))) if statement.is_ending and is_number else None
+
+    def _failed(self, error: BaseException, statement: Trusted) -> Outcome:
+        is_visible = any(error is seen for seen in self._visible.values())
+        is_visible = is_visible or not (statement.is_hidden or self._with_hidden)
+        if isinstance(error, CheckFailed):
+            return Outcome(error, is_visible)
+        if isinstance(error, LimitPassed):
+            return Outcome(CheckFailed(f"✗ It was stopped: {error}."), is_visible)
         frames = traceback.extract_tb(error.__traceback__)
-        line = next((f.lineno for f in reversed(frames) if f.filename == cell.grade_id), "?")
-        detail = f"line {line} of the test cell: {StudentError.of(error, {})}"[:1000]
-        how = f"raised {error.kind}" if isinstance(error, StudentError) else "did not pass"
-        return verdict(False, f"✗ {exercise} {how} in this test.", detail=detail)
-    return verdict(True)
+        lines = [frame.lineno for frame in frames if frame.filename == statement.code.co_filename]
+        described = StudentError.of(error, {})
+        detail = f"line {lines[-1] if lines else '?'} of the test cell: {described}"[:1000]
+        if is_visible or self.show_hidden:
+            return Outcome(CheckFailed(f"✗ The test raised {described.in_words()}"), True, detail)
+        return Outcome(CheckFailed("✗ A hidden part of this test did not pass."), False, detail)
 
+    def _check(self, name: str, args: tuple[Any, ...], is_hidden: bool, expect: Any) -> None:
+        if not self._is_on:
+            return
+        frames = traceback.walk_stack(sys._getframe(2))
+        lines = [
+            (frame.f_code.co_filename, n) for frame, n in frames if frame.f_globals is self._names
+        ]
+        is_hidden = is_hidden or any(n in self.program.hidden_lines.get(f, ()) for f, n in lines)
+        self._calls[place := f"{lines}{name}"] += 1
+        place = f"{place}{self._calls[place]}"
+        if place in self._visible:
+            if failure := self._visible[place]:
+                raise failure
+            return
+        if not self._with_hidden and (is_hidden or name not in self.session.keys):
+            return
+        if name not in self.session.keys:
+            raise LookupError(f"there is no Key for {name} above this check")
+        case = self._case(place, name, args, expect)
+        self._copies_functions = case.judge.copies_functions
+        if not is_hidden:
+            self.on_visible(name, case, args)
+        try:
+            check_case(name, case, args, self, self._with_hidden and not self.show_hidden, place)
+        except CheckFailed as failure:
+            self._visible.update({} if self._with_hidden else {place: failure})
+            raise
+        self._visible.update({} if self._with_hidden else {place: None})
 
-@functools.lru_cache(maxsize=512)
-def _compiled(source: str, name: str) -> CodeType:
-    return compile(source, name, "exec", optimize=0)
+    def _case(self, place: str, name: str, args: tuple[Any, ...], expect: Any) -> Case:
+        """A target, and the mistakes' values, are worked out once for the whole class."""
+        key = self.session.keys[name]
+        if self._has_fetched or any(map(callable, args)):
+            return key.case(args, expect)
+        try:
+            place += hashlib.sha256(pickle.dumps((args, expect))).hexdigest()
+        except Exception:
+            return key.case(args, expect)
+        known = self.program.known_cases
+        if place not in known:
+            if len(known) > _MOST_KNOWN:  # The inputs are drawn afresh for each student.
+                return key.case(args, expect)
+            known[place] = key.case(args, expect), None
+        case = known[place][0]
+
+        def mistakes() -> Any:
+            if known[place][1] is None:
+                known[place] = case, list(key.outcomes(args, case.unit))
+            return known[place][1]
+
+        return replace(case, mistakes=mistakes)
+
+    @contextlib.contextmanager
+    def _among_files(self) -> Iterator[None]:
+        """Checks may read or import the assignment's own files, but never the student's."""
+        tops = {Path(name).parts[0].partition(".")[0] for name in self.files} - {""}
+        if not any(top in self.program.trusted_source for top in tops):
+            yield
+            return
+        with _IN_FOLDER, tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            scratch.fill(Path(folder), self.files)
+            before = set(sys.modules)
+            sys.path.append(folder)
+            try:
+                yield
+            finally:
+                sys.path.remove(folder)
+                for module in set(sys.modules) - before:
+                    if module.partition(".")[0] in tops:
+                        del sys.modules[module]

@@ -1,19 +1,67 @@
-"""`nbgrader collect`, without following links."""
+"""nbgrader's exchange: it releases only what was built, and loses no attempt and no feedback."""
 
+import contextlib
+import glob
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from nbgrader.exchange.default import ExchangeCollect
+from nbgrader.exchange import default
+from nbgrader.utils import notebook_hash
 
 from course.errors import CourseError
-from course.submissions.finding import list_files
+from course.files import write_whole
+from course.hooks.converters import course_of
+from course.submissions.attempts import Attempts
+from course.submissions.files import exchange_file, list_files
 
 
-class CollectRegularFiles(ExchangeCollect):
-    """nbgrader would copy what a link points at, such as the master, as the student's work."""
+class ReleaseAssignment(default.ExchangeReleaseAssignment):
+    def init_src(self) -> None:
+        from course.authoring.build import as_built
+
+        with _failing(self):
+            self.src_path = str(as_built(course_of(self), self.coursedir.assignment_id).release)
+
+    def copy_files(self) -> None:
+        was_out = Path(self.dest_path).is_dir() or any(
+            Path(self.inbound_path).glob(_handed_in(self))
+        )
+        super().copy_files()
+        if was_out:
+            self.log.warning(
+                "Students who have fetched %s still have the old one. Tell them to rename their "
+                "folder, fetch it again, and copy their answers across. Either can be graded.",
+                self.coursedir.assignment_id,
+            )
+
+
+class Collect(default.ExchangeCollect):
+    def copy_files(self) -> None:
+        """nbgrader would delete the attempt before, and pass over any that it never collected."""
+        course, name = course_of(self), self.coursedir.assignment_id
+        with course.lock():
+            held = {
+                r["username"]: Attempts(course.folder("submitted", r["username"], name))
+                for r in self.src_records
+            }
+            for record in self.src_records:
+                if self._replaces(held[record["username"]].current, record):
+                    held[record["username"]].put_aside(held[record["username"]].current)
+            super().copy_files()
+            latest = {record["username"]: record["timestamp"] for record in self.src_records}
+            inbound = map(
+                self._path_to_record, map(str, Path(self.inbound_path).glob(_handed_in(self)))
+            )
+            for record in sorted(inbound, key=lambda record: record["timestamp"]):
+                if record["username"] in held and record["timestamp"] < latest[record["username"]]:
+                    self._keep(
+                        Path(self.inbound_path, record["filename"]), held[record["username"]]
+                    )
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
+        """nbgrader would copy what a link points at, such as the master, as the student's work."""
         Path(dest).mkdir(parents=True)
         try:
             files, links = list_files(Path(src))
@@ -28,3 +76,68 @@ class CollectRegularFiles(ExchangeCollect):
             copy = Path(dest, path.relative_to(src))
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy, follow_symlinks=False)
+
+    def _replaces(self, folder: Path, record: dict[str, Any]) -> bool:
+        if not folder.is_dir():
+            return False
+        held, new = self.coursedir.get_existing_timestamp(str(folder)), record["timestamp"]
+        return bool(
+            (self.update and (held is None or new > held)) or (self.before_duedate and held != new)
+        )
+
+    def _keep(self, attempt: Path, held: Attempts) -> None:
+        stamp = exchange_file(attempt, "timestamp.txt")
+        folders = [held.current, *held.earlier_folders()]
+        if stamp and stamp not in (exchange_file(folder, "timestamp.txt") for folder in folders):
+            incoming = held.current.with_name(f".{held.current.name}.incoming")
+            shutil.rmtree(incoming, ignore_errors=True)
+            self.do_copy(str(attempt), str(incoming))
+            held.put_aside(incoming)
+
+
+class ReleaseFeedback(default.ExchangeReleaseFeedback):
+    def copy_files(self) -> None:
+        """Release each page as it stands now. A student fetches it under the name of the file that
+        they submitted, which may not be the notebook's."""
+        from course.pages.feedback import write_feedback
+
+        course, wanted = course_of(self), self.coursedir
+        with _failing(self):
+            name = course.resolve(wanted.assignment_id)
+            students = set(course.students("feedback", name)) & set(
+                course.students("submitted", name)
+            )
+            students -= set(wanted.student_id_exclude.split(","))
+            students &= students if wanted.student_id in ("", "*") else {wanted.student_id}
+            if not students:
+                raise CourseError(
+                    f"There is no feedback to release. Run: bayes-course feedback {name}"
+                )
+            feedback = write_feedback(course, name, sorted(students))
+        for student, page in feedback.pages.items():
+            secret = (page.parent / "submission_secret.txt").read_text(errors="replace")
+            files = [
+                *course.folder("submitted", student, name).glob("*.ipynb"),
+                *page.parent.glob("*.html"),
+            ]
+            for stem in {path.stem for path in files}:
+                released = Path(
+                    self.dest_path, f"{notebook_hash(secret=secret, notebook_id=stem)}.html"
+                )
+                write_whole(released, page.read_bytes())
+                shutil.copymode(page, released)
+            self.log.info("Released feedback for %s on %s", student, name)
+        for warning in feedback.warnings:
+            self.log.warning("%s", warning)
+
+
+def _handed_in(command: Any) -> str:
+    return f"*+{glob.escape(command.coursedir.assignment_id)}+*"
+
+
+@contextlib.contextmanager
+def _failing(command: Any) -> Iterator[None]:
+    try:
+        yield
+    except CourseError as error:
+        command.fail(str(error))

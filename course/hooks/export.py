@@ -39,8 +39,8 @@ def _row(grades: Grades, grade: Grade) -> Cells:
     student = grade.student
     raw = None if grade.score is None else grade.score + (grade.penalty or 0.0)
     return [
-        *(grades.lesson.name, str(grades.due or ""), str(grade.time or "")),
+        *(grades.lesson.name, str(grades.due or ""), str(grade.lateness.time or "")),
         *(student.id, student.last_name, student.first_name, student.email),
         *(raw, grade.penalty, grade.score, grades.out_of),
-        *(grade.status, "late" if grade.late else ""),
+        *(grade.status, "late" if grade.lateness.is_late else ""),
     ]

@@ -12,10 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from dateutil.tz import gettz
-
-from course.assignments.assignment import notebook_path
 from course.assignments.cells import Cell, cells_of, read_notebook
+from course.assignments.layout import INCOMING
+from course.assignments.loading import read_masters
 from course.errors import CourseError
 from course.folder import Course
 from course.gradebook.students import Student, read_students, save_students
@@ -31,9 +30,10 @@ from course.lms.students import identify, with_blanks_filled
 from course.lms.system import Collecting, System
 from course.lms.systems import FOLDERS, is_lms_download, read_roster, recognise, system_called
 from course.lms.unpacking import Unpacked, inside, unpack
-from course.submissions.attempts import OLDER, Shelf
-from course.submissions.rebuild import is_for_lesson
+from course.submissions.attempts import OLDER, Attempts
+from course.submissions.finding import is_copy_of
 from course.submissions.receipts import Receipt, load_receipt
+from course.times import zone_named
 from course.workers import core_count
 
 _SAMPLE = 15
@@ -68,12 +68,15 @@ def collect(
 ) -> Collection:
     """`origin` is the system that made the download, if its names are not to decide."""
     lesson = course.resolve(lesson)
-    submitted, source = (course.root / "submitted").resolve(), path.resolve()
-    if source.is_relative_to(submitted) or submitted.is_relative_to(source):
+    submitted, source = course.layout.top("submitted").resolve(), path.resolve()
+    if (
+        source.is_relative_to(submitted)
+        and submitted != course.root
+        or submitted.is_relative_to(source)
+    ):
         raise CourseError(f"{path} holds submitted/ or is in it. Name a download kept elsewhere.")
-    zone_name = course.config.Exchange.get("timezone", "UTC")
-    if (zone := gettz(zone_name)) is None:
-        raise CourseError(f"c.Exchange.timezone is {zone_name!r}, which is not a time zone.")
+    zone_name = course.config.Exchange.get("timezone")
+    zone = zone_named(zone_name) if zone_name else None
     with open_download(path) as entries:
         system, collecting = _prepare(course, lesson, entries, roster, force, origin)
         delivery, collection = _survey(system, entries, collecting, path)
@@ -83,12 +86,15 @@ def collect(
                 _require_lesson(course, lesson, [attempts[-1][1] for attempts in staged.values()])
             ids = _enrol(course, system, delivery, collecting, collection)
             for sender in sorted(staged, key=ids.__getitem__):
-                shelf = Shelf(course.folder("submitted", ids[sender], lesson), zone)
-                _deliver(shelf, sender, staged[sender], collection, force)
+                held = Attempts(course.folder("submitted", ids[sender], lesson), zone)
+                _deliver(held, ids[sender], sender, staged[sender], collection, force)
     if any(attempt.time for attempts in staged.values() for attempt, _ in attempts):
         collection.notes.append(
             f"Times were read as {zone_name}. If {collection.system}'s clock is in another zone, "
-            "set c.Exchange.timezone in nbgrader_config.py and collect again."
+            "change c.Exchange.timezone in nbgrader_config.py and collect again."
+            if zone
+            else f"{collection.system} gives times with no zone. They are read in the one that you "
+            "give to `bayes-course due --zone`. Until then, only what is late everywhere is late."
         )
     collection.unplaced = sorted(set(collection.unplaced))  # A group's members share files.
     return collection
@@ -148,7 +154,7 @@ def _survey(
 
 @contextlib.contextmanager
 def _staging(course: Course) -> Iterator[Path]:
-    staging = course.root / "submitted" / ".incoming"
+    staging = course.layout.top("submitted") / INCOMING
     shutil.rmtree(staging, ignore_errors=True)  # A run that was killed leaves it behind.
     staging.mkdir(parents=True)
     try:
@@ -182,8 +188,8 @@ def _require_lesson(course: Course, lesson: str, attempts: list[Unpacked]) -> No
     sample = [notebooks for notebooks in sample if notebooks]
 
     def fitting(name: str) -> int:
-        master = cells_of(read_notebook(notebook_path(course.root / "source", name)))
-        return sum(any(is_for_lesson(master, cells) for cells in own) for own in sample)
+        masters = read_masters(course.layout, name).values()
+        return sum(any(is_copy_of(m, cells) for m in masters for cells in own) for own in sample)
 
     if 2 * (right := fitting(lesson)) < len(sample):
         other = next((n for n in course.lesson_names() if 2 * fitting(n) > len(sample)), None)
@@ -218,8 +224,8 @@ def _enrol(
         known = {id: Student(id) for id in present} | read_students(gradebook)
         ids = identify(system, delivery, receipts, replace(collecting, known=known))
         for id in ids.values():
-            folder = course.root / "submitted" / id
-            if folder.is_symlink() or id.startswith(".") or Path(id).name != id:
+            folder = course.folder("submitted", id, lesson)
+            if folder.parent.is_symlink() or id.startswith(".") or Path(id).name != id:
                 raise CourseError(f"submitted/{id} is a link or a path, so nothing was collected.")
         students = (
             with_blanks_filled(known.get(id, Student(id)), delivery.senders[sender])
@@ -231,7 +237,8 @@ def _enrol(
 
 
 def _deliver(
-    shelf: Shelf,
+    held: Attempts,
+    student: str,
     sender: str,
     attempts: list[tuple[Attempt, Unpacked]],
     collection: Collection,
@@ -242,11 +249,11 @@ def _deliver(
         collection.unplaced += unpacked.unplaced
         collection.clutter.update(unpacked.clutter)
         if unpacked is not attempts[-1][1]:
-            shelf.add_earlier(unpacked.folder, receipt, attempt.time)
+            held.add_earlier(unpacked.folder, receipt, attempt.time)
             continue
-        outcome = shelf.add_latest(unpacked.folder, receipt, attempt.time, force)
-        notes = shelf.notes
+        outcome = held.add_latest(unpacked.folder, receipt, attempt.time, force)
+        notes = held.notes
         if outcome != OLDER:
             notes += unpacked.notes + ([] if unpacked.notebooks else ["no notebook was handed in"])
-        late = (load_receipt(shelf.current) or receipt).late
-        collection.arrivals.append(Arrival(shelf.current.parent.name, outcome, late, notes))
+        late = (load_receipt(held.current) or receipt).late
+        collection.arrivals.append(Arrival(student, outcome, late, notes))

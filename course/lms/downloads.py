@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from course.errors import CourseError
-from course.submissions.finding import is_notebook
+from course.submissions.files import is_notebook
 
 MAX_ENTRIES = 50_000
 MAX_TOTAL_MB = 5000

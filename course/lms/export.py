@@ -10,7 +10,6 @@ from course.gradebook.grades import (
     NOT_SUBMITTED,
     TO_MARK,
     Grades,
-    exercise_cells,
     handed_in,
     read_grades,
 )
@@ -83,30 +82,28 @@ def report_on(grades: Grades) -> Report:
         if grade.score is None and grade.status != NOT_SUBMITTED:
             report.warn(f"Left empty, as {grade.status} ({grade.notes[0]})", who)
         elif grade.status == TO_MARK:
-            waiting = ", ".join(name for name, points in grade.points.items() if points is None)
+            waiting = ", ".join(grade.unmarked)
             report.warn(f"Scored without {waiting}, which is not yet marked", who)
-        if grade.flagged:
+        if grade.flags and grade.score is not None:
             report.warn("Scored, but flagged for you to look at", who)
         if grade.penalty:
             report.warn("Late, with points taken off", who)
-        elif grade.late and grade.score is not None:
-            why = "" if grade.time else " (the LMS gave no time, so no late policy applies)"
-            report.warn(f"Late, with nothing taken off{why}", who)
+        elif grade.lateness.is_late and grade.score is not None:
+            report.warn("Late, with nothing taken off", who)
     return report
 
 
 def _plain_rows(everything: list[Grades]) -> list[Cells]:
-    exercises = list(
-        dict.fromkeys(n for grades in everything for n in exercise_cells(grades.lesson))
-    )
+    questions = (question for grades in everything for question in grades.lesson.questions)
+    exercises = list(dict.fromkeys(question.key for question in questions if question.scored))
     about: Cells = ["student", "name", "email", "lms_id", "lesson", "status", "late", "submitted"]
     rows = [[*about, "score", "out_of", "late_penalty", *exercises, "notes"]]
     for grades in everything:
         for grade in grades.rows:
-            student = grade.student
+            student, time = grade.student, grade.lateness.time
             row: Cells = [student.id, student.name, student.email, student.lms_user_id]
-            row += [grades.lesson.name, grade.status, "late" if grade.late else ""]
-            row += [f"{grade.time:%Y-%m-%d %H:%M:%S} UTC" if grade.time else ""]
+            row += [grades.lesson.name, grade.status, "late" if grade.lateness.is_late else ""]
+            row += [f"{time:%Y-%m-%d %H:%M:%S} UTC" if time else ""]
             row += [grade.score, grades.out_of, grade.penalty, *map(grade.points.get, exercises)]
             rows.append([*row, "; ".join(grade.notes)])
     return rows

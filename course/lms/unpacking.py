@@ -15,7 +15,7 @@ from course.lms.downloads import (
     safe_name,
     zip_entries,
 )
-from course.submissions.finding import EXCHANGE_FILES, MAX_FILES
+from course.submissions.files import EXCHANGE_FILES, MAX_FILES
 
 
 @dataclass

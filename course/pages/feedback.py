@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from course.assignments.assignment import Lesson
+from course.assignments.assignment import Assignment
 from course.errors import CourseError
 from course.files import write_whole
 from course.folder import Course
-from course.pages.outline import Question, lesson_title, questions_of
-from course.pages.pages import render
+from course.gradebook.grades import NOT_GRADED, OUT_OF_DATE, Grade, read_grades
+from course.pages.pages import render, statements_of
+from course.pages.parts import parts_of
 from course.pages.report import report_page
-from course.pages.standing import Standing, class_standings
 from course.pages.work import ELSEWHERE, read_work
-from course.submissions.finding import EXCHANGE_FILES
+from course.submissions.files import EXCHANGE_FILES, exchange_file
 
 
 @dataclass(frozen=True)
@@ -31,61 +31,62 @@ def write_feedback(
     course: Course, lesson_name: str, students: Sequence[str] | None = None
 ) -> Feedback:
     """Write the pages of `students`, or of all. The report always covers the whole class."""
-    lesson = course.lesson(lesson_name)
-    questions = questions_of(lesson)
     with course.lock():
-        standings = class_standings(course, lesson, questions)
-        submitters = {s.record.student: s for s in standings if s.submitted}
-        for student in set(course.students("feedback", lesson.name)) - submitters.keys():
-            _remove_page(course.folder("feedback", student, lesson.name), lesson)
-        if not any(standing.result for standing in standings):
-            raise CourseError(
-                f"Nothing has been graded for {lesson.name}. Run: bayes-course grade {lesson.name}"
-            )
+        grades = read_grades(course, lesson_name)  # So the pages agree with the export.
+        lesson, name = grades.lesson, grades.lesson.name
+        submitters = {grade.student.id: grade for grade in grades.rows if grade.attempts}
+        for student in set(course.students("feedback", name)) - submitters.keys():
+            _remove_pages(course.folder("feedback", student, name))
+        if not any(grade.record.entry for grade in grades.rows) and not course.students(
+            "feedback", name
+        ):
+            raise CourseError(f"Nothing has been graded for {name}. Run: bayes-course grade {name}")
         if unknown := sorted(set(students or ()) - submitters.keys()):
-            raise CourseError(f"{unknown[0]} has not handed in {lesson.name}.")
-        chosen = [submitters[name] for name in (submitters if students is None else students)]
-        pages = {s.record.student: _write_page(course, lesson, questions, s) for s in chosen}
-        report = course.root / "reports" / f"{lesson.name}.html"
-        write_whole(report, report_page(lesson, questions, standings))
-    return Feedback(report, pages, _warnings(chosen, lesson))
+            raise CourseError(f"{unknown[0]} has not handed in {name}.")
+        chosen = [submitters[id] for id in (submitters if students is None else students)]
+        pages = {grade.student.id: _write_page(course, lesson, grade) for grade in chosen}
+        report = course.root / "reports" / f"{name}.html"
+        write_whole(report, report_page(course, lesson, grades.rows))
+    return Feedback(report, pages, _warnings(chosen, name))
 
 
-def _write_page(
-    course: Course, lesson: Lesson, questions: Sequence[Question], standing: Standing
-) -> Path:
-    student = standing.record.student
-    autograded = course.folder("autograded", student, lesson.name)
+def _write_page(course: Course, lesson: Assignment, grade: Grade) -> Path:
     work = {}
-    if standing.graded and standing.result:
-        notebook = autograded / f"{lesson.name}.ipynb"
+    if grade.score is not None and grade.result:
         try:
-            work = read_work(notebook, standing.result, questions)
-        except (OSError, ValueError) as error:
-            raise CourseError(
-                f"{notebook} cannot be read. Run: bayes-course grade {lesson.name} --force"
-            ) from error
+            work = read_work(
+                course.folder("autograded", grade.student.id, lesson.name), lesson, grade.result
+            )
+        except (OSError, ValueError, KeyError):
+            grade.status, grade.score, grade.points = OUT_OF_DATE, None, {}
+            grade.why_none = (
+                f"its copy in autograded/ is missing; run bayes-course grade {lesson.name}"
+            )
     html = render(
         "feedback.html",
-        title=lesson_title(lesson),
-        possible=sum(question.points for question in questions),
-        standing=standing,
+        lesson=lesson,
+        grade=grade,
+        parts=parts_of(grade, lesson),
+        statements=statements_of(lesson),
         work=work,
         elsewhere=work.get(ELSEWHERE, []),
     )
-    page = course.folder("feedback", student, lesson.name) / f"{lesson.name}.html"
-    write_whole(page, html)
-    # The exchange copies this mode, and the student must be able to read the copy.
-    page.chmod(0o664 if course.config.CourseDirectory.get("groupshared") is True else 0o644)
-    _copy_exchange_files(autograded, page.parent)
-    return page
+    folder = course.folder("feedback", grade.student.id, lesson.name)
+    # nbgrader looks for a page for each notebook. Each holds the whole assignment.
+    pages = [folder / f"{notebook.name}.html" for notebook in lesson.notebooks]
+    for page in pages:
+        write_whole(page, html)
+        # The exchange copies this mode, and the student must be able to read the copy.
+        page.chmod(0o664 if course.config.CourseDirectory.get("groupshared") is True else 0o644)
+    _copy_exchange_files(grade.attempts[0].folder, folder)
+    return pages[0]
 
 
-def _copy_exchange_files(autograded: Path, folder: Path) -> None:
-    """`nbgrader release_feedback` stops at the first page that lacks one. Work that did not come
-    through the exchange gets a secret that nobody holds, so nobody can fetch its page."""
+def _copy_exchange_files(submitted: Path, folder: Path) -> None:
+    """Work that did not come through the exchange gets a secret that nobody holds, so nobody can
+    fetch its page."""
     for name in EXCHANGE_FILES:
-        content = (autograded / name).read_bytes() if (autograded / name).is_file() else b""
+        content = exchange_file(submitted, name) or b""
         if not content and name == "submission_secret.txt":
             if (folder / name).is_file():
                 continue
@@ -93,22 +94,20 @@ def _copy_exchange_files(autograded: Path, folder: Path) -> None:
         write_whole(folder / name, content)
 
 
-def _remove_page(folder: Path, lesson: Lesson) -> None:
-    for name in (f"{lesson.name}.html", *EXCHANGE_FILES):
-        (folder / name).unlink(missing_ok=True)
+def _remove_pages(folder: Path) -> None:
+    for path in [*folder.glob("*.html"), *(folder / name for name in EXCHANGE_FILES)]:
+        path.unlink(missing_ok=True)
     with contextlib.suppress(OSError):  # The instructor may keep other files there.
         folder.rmdir()
         folder.parent.rmdir()
 
 
-def _warnings(standings: Sequence[Standing], lesson: Lesson) -> list[str]:
-    groups = {
-        "Not graded": [s for s in standings if s.not_graded],
-        "With answers still to mark": [s for s in standings if s.unmarked],
-        f"Out of date until you run `bayes-course grade {lesson.name}`": [
-            s for s in standings if s.outdated
-        ],
+def _warnings(grades: Sequence[Grade], name: str) -> list[str]:
+    counts = {
+        "Not graded": sum(grade.status == NOT_GRADED for grade in grades),
+        "With answers still to mark": sum(bool(grade.unmarked) for grade in grades),
+        f"Out of date, and given no score until you run `bayes-course grade {name}`": sum(
+            grade.status == OUT_OF_DATE for grade in grades
+        ),
     }
-    return [
-        f"{label}: {len(group)} of {len(standings)}." for label, group in groups.items() if group
-    ]
+    return [f"{label}: {count} of {len(grades)}." for label, count in counts.items() if count]

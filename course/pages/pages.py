@@ -3,21 +3,26 @@
 import functools
 import re
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from course.grading.verdicts import Verdict
-from course.pages.markup import markdown, svg_address, with_code
+from course.assignments.assignment import Assignment
+from course.markup.html import markdown, svg_address, with_code
 
 _CALL = re.compile(r"^\w+\(.*?\)(?= should return)")
 
 
-class Diagnosis(NamedTuple):
-    """A verdict's message, taken apart."""
-
-    finding: list[str]
-    advice: str
+@functools.lru_cache(maxsize=1)
+def statements_of(assignment: Assignment) -> dict[str, Markup]:
+    """Each question's statement as HTML, by key."""
+    return {
+        question.key: Markup().join(
+            markdown(cell.source, cell.attachments, allow_html=True) for cell in question.statement
+        )
+        for question in assignment.questions
+    }
 
 
 def render(template: str, **values: Any) -> bytes:
@@ -37,20 +42,18 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         counted=_counted,
-        diagnosis=_diagnosis,
         duration=_duration,
         markdown=markdown,
         number=_number,
+        sentences=_sentences,
         svg_address=svg_address,
         with_code=with_code,
     )
     return environment
 
 
-def _diagnosis(verdict: Verdict) -> Diagnosis:
-    finding, _, advice = verdict.message.partition(f"\n  Likely cause: {verdict.cause}. ")
-    finding = _CALL.sub(r"`\g<0>`", finding.removeprefix("✗ "))
-    return Diagnosis(finding.split("\n  "), advice)
+def _sentences(finding: str) -> list[str]:
+    return _CALL.sub(r"`\g<0>`", finding.removeprefix("✗ ")).split("\n  ")
 
 
 def _number(value: float) -> str:

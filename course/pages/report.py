@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from course.assignments.assignment import Lesson
-from course.grading.verdicts import Verdict
-from course.pages.outline import Question, lesson_title
+from course.assignments.assignment import Assignment
+from course.assignments.questions import Question
+from course.folder import Course
+from course.gradebook.grades import Grade
 from course.pages.pages import render
-from course.pages.standing import Standing
+from course.pages.parts import Part, parts_of
+from course.results import Verdict
 
 _MOST_BARS = 25
 
@@ -21,7 +23,7 @@ _MOST_BARS = 25
 class Mistake:
     question: Question
     example: Verdict
-    students: list[Standing] = field(default_factory=list)
+    students: list[Grade] = field(default_factory=list)
 
 
 @dataclass
@@ -31,35 +33,40 @@ class Outcome:
     question: Question
     states: Counter[str] = field(default_factory=Counter)
     earned: list[float] = field(default_factory=list)
-    unmarked: list[Standing] = field(default_factory=list)
+    unmarked: list[Grade] = field(default_factory=list)
     unexplained: int = 0
     """Students whose answer failed in a way that has no name."""
 
 
-def report_page(
-    lesson: Lesson, questions: Sequence[Question], standings: Sequence[Standing]
-) -> bytes:
-    graded = [standing for standing in standings if standing.graded]
-    possible = sum(question.points for question in questions)
-    totals = [standing.record.total for standing in graded]
+def report_page(course: Course, lesson: Assignment, grades: Sequence[Grade]) -> bytes:
+    graded = [grade for grade in grades if grade.score is not None]
+    parts = {grade.student.id: parts_of(grade, lesson) for grade in grades}
+    totals = [grade.score or 0.0 for grade in graded]
 
-    def page_of(standing: Standing) -> str:
-        path = f"../feedback/{standing.record.student}/{lesson.name}/{lesson.name}.html"
-        return quote(os.fsencode(path))
+    def page_of(grade: Grade) -> str:
+        """Its address from the report; empty if it has not been written."""
+        folder = course.folder("feedback", grade.student.id, lesson.name)
+        page = folder / f"{lesson.notebooks[0].name}.html"
+        path = os.path.relpath(page, course.root / "reports").replace(os.sep, "/")
+        return quote(os.fsencode(path)) if page.is_file() else ""
 
+    def is_under_half(grade: Grade) -> bool:
+        own = parts[grade.student.id]
+        return 2 * sum(p.earned for p in own) < lesson.points - sum(p.unmarked for p in own)
+
+    every = [part for own in parts.values() for part in own]
     return render(
         "report.html",
-        title=lesson_title(lesson),
-        lesson=lesson.name,
-        possible=possible,
-        standings=standings,
+        lesson=lesson,
+        grades=grades,
         graded=graded,
+        parts=parts,
         totals=totals,
         median=statistics.median(totals) if totals else None,
-        bars=histogram(totals, possible),
-        outcomes=outcomes(questions, graded),
-        mistakes=common_mistakes(graded),
-        under_half=[s for s in graded if _before_penalty(s) < (possible - s.unmarked) / 2],
+        bars=histogram(totals, lesson.points),
+        outcomes=outcomes(lesson, every),
+        mistakes=common_mistakes(lesson, every),
+        under_half=list(filter(is_under_half, graded)),
         page_of=page_of,
     )
 
@@ -72,30 +79,25 @@ def histogram(totals: Sequence[float], possible: float) -> list[tuple[int, int]]
     return [(bar * width, counts[bar]) for bar in range(int(round(top, 6) // width) + 1)]
 
 
-def outcomes(questions: Sequence[Question], graded: Sequence[Standing]) -> list[Outcome]:
-    found = {question.name: Outcome(question) for question in questions}
-    for standing in graded:
-        for score in standing.scores:
-            outcome = found[score.question.name]
-            outcome.states[score.state] += 1
-            if score.state == "unmarked":
-                outcome.unmarked.append(standing)
-            else:
-                outcome.earned.append(score.earned)
-            outcome.unexplained += {verdict.cause for verdict in score.failures} == {None}
+def outcomes(lesson: Assignment, parts: Sequence[Part]) -> list[Outcome]:
+    found = {question.key: Outcome(question) for question in lesson.questions}
+    for part in parts:
+        outcome, state = found[part.question.key], part.state
+        outcome.states[state] += 1
+        if state == "unmarked":
+            outcome.unmarked.append(part.grade)
+        else:
+            outcome.earned.append(part.earned)
+        outcome.unexplained += {verdict.cause for verdict in part.failures} == {None}
     return [outcome for outcome in found.values() if outcome.question.scored]
 
 
-def common_mistakes(graded: Sequence[Standing]) -> list[Mistake]:
+def common_mistakes(lesson: Assignment, parts: Sequence[Part]) -> list[Mistake]:
     """The commonest first. Each student counts once for each mistake in each exercise."""
+    places = {question.key: place for place, question in enumerate(lesson.questions)}
     found: dict[tuple[int, str], Mistake] = {}
-    for standing in graded:
-        for position, score in enumerate(standing.scores):
-            for name, verdict in score.mistakes.items():
-                mistake = found.setdefault((position, name), Mistake(score.question, verdict))
-                mistake.students.append(standing)
+    for part in parts:
+        for name, verdict in part.mistakes.items():
+            key = places[part.question.key], name
+            found.setdefault(key, Mistake(part.question, verdict)).students.append(part.grade)
     return sorted((found[key] for key in sorted(found)), key=lambda m: -len(m.students))
-
-
-def _before_penalty(standing: Standing) -> float:
-    return standing.record.total + standing.record.penalty

@@ -1,5 +1,6 @@
-"""A throw-away process for a student's code.
+"""A throw-away process for a student's code. It knows nothing of checks or lessons.
 
-The grader's side is `host`, `launch` and `watchdog`. The student's side is `warm`, `guest` and
-`shell`, confined by `landlock` and `seccomp`. Only `wire` passes between them.
+The grader's side is `host`, `launch`, `readable` and `watchdog`. The student's side is `warm`,
+`guest`, `shell`, `comforts` and `probes`, confined by `landlock` and `seccomp`. Only `wire` passes
+between them.
 """

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from course.sandbox import landlock, seccomp
 
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
-_FILTER_MODE = 2
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 36, 38
+_SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _CAPABILITY_VERSION_3 = 0x20080522
 
 
@@ -25,8 +25,16 @@ def problem() -> str | None:
 
 def prepare() -> None:
     """Do once, before forking, what every guest would otherwise do."""
+    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+    resource.setrlimit(resource.RLIMIT_AS, (hard, hard))  # It may have inherited `memory_cap`.
     if problem() is None:
         seccomp.program()
+        seccomp.number("seccomp")
+
+
+def adopt_orphans() -> None:
+    """Keep every descendant in this process's tree, where it can be counted and waited for."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
 def die_with_parent() -> None:
@@ -62,8 +70,12 @@ def set_limits(memory_mb: int, disk_mb: int) -> None:
         resource.setrlimit(kind, (allowed, allowed))
 
 
-def isolate(scratch: str, readable: list[str], private: list[str]) -> None:
-    """There is no way back from this, for this process or any thread that it starts."""
+def isolate(scratch: str, readable: list[str], private: list[str]) -> int | None:
+    """There is no way back from this, for this process or anything that it starts.
+
+    Returns the descriptor on which its requests to start or signal a process arrive. Where a
+    container has taken the only one, as WSL may, there is none and they all fail.
+    """
     if len(os.listdir("/proc/self/task")) != 1:
         raise RuntimeError("a thread is already running, and would not be confined")
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
@@ -72,8 +84,12 @@ def isolate(scratch: str, readable: list[str], private: list[str]) -> None:
     header, nothing = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), (ctypes.c_uint32 * 6)()
     landlock.checked(landlock.libc.capset(header, nothing))
     program = seccomp.program()
-    pointer = ctypes.byref(_Filter(len(program) // 8, program))
-    landlock.checked(landlock.libc.prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_FILTER_MODE), pointer))
+    description = bytes(_Filter(len(program) // 8, program))
+    call = seccomp.number("seccomp")
+    if (listener := landlock.syscall(call, _SET_MODE_FILTER, _NEW_LISTENER, description)) >= 0:
+        return listener
+    landlock.checked(landlock.syscall(call, _SET_MODE_FILTER, 0, description))
+    return None
 
 
 def _prctl(option: int, value: int) -> None:

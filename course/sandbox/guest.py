@@ -3,61 +3,82 @@
 import contextlib
 import os
 import random
+import socket
 import sys
 from collections.abc import Callable
 from typing import IO, Any
 
 import numpy as np
 
-from course.checks.calls import StudentError, lending, quiet
-from course.checks.checker import Checker
+from course.errors import StudentError
+from course.quiet import quiet
+from course.sandbox import comforts
 from course.sandbox.shell import Shell
 from course.sandbox.wire import Disconnected, Peer, builtin_exception
 
+_ABSENT = object()
 
-def serve(shell: Shell, reader: IO[bytes], writer: IO[bytes]) -> None:
-    loans = contextlib.ExitStack()
+
+def serve(
+    shell: Shell, reader: IO[bytes], writer: IO[bytes], connection: socket.socket | None = None
+) -> None:
+    names = shell.user_ns
+    displaced: dict[str, Any] = {}
+    listeners: list[int] = []
 
     def fetch(name: str) -> list[Any]:
-        return [shell.user_ns[name]] if name in shell.user_ns else []
+        return [names[name]] if name in names else []
 
     def call_by_name(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         with quiet():
-            return shell.user_ns[name](*args, **kwargs)
+            return names[name](*args, **kwargs)
 
     def lend(functions: dict[str, Callable[..., Any]]) -> None:
-        loans.close()
-        loans.enter_context(lending(shell.user_ns, functions))
+        """Put these in place of the student's own, and take back those that were lent before."""
+        while displaced:
+            name, own = displaced.popitem()
+            names.pop(name, None) if own is _ABSENT else names.update({name: own})
+        displaced.update({name: names.get(name, _ABSENT) for name in functions})
+        names.update(functions)
 
-    def begin(
-        scratch: str, limits: dict[str, Any], readable: list[str] | None, private: list[str]
-    ) -> None:
+    def begin(scratch: str, limits: dict[str, Any], rules: list[list[str]], prelude: str) -> bool:
+        """Returns whether `hand_over` has anything to send."""
         del peer.operations["begin"]
         _move_in(scratch)
         _seed()
-        # Checks run in the grader. Here, a copy of one among the student's code does nothing.
-        Checker.__call__ = lambda *args: None  # type: ignore[method-assign]
+        exec(prelude, {})
         shell.image_room = int(limits["output_mb"] * 1e6)
         if sys.platform == "linux":
             from course.sandbox import confine
 
             confine.set_limits(limits["memory_mb"], limits["disk_mb"])
-            if readable is not None:
-                confine.isolate(scratch, readable, private)
+            if rules:
+                comforts.for_confinement(scratch)
+                listeners.extend(filter(None, [confine.isolate(scratch, *rules)]))
+                _require_libraries()
+        return bool(listeners)
 
+    def hand_over() -> None:
+        """Give the grader the descriptor that approves new processes, and keep no copy."""
+        assert connection
+        socket.send_fds(connection, [b"."], listeners)
+        os.close(listeners.pop())
+
+    operations: dict[str, Callable[..., Any]] = {
+        operation.__name__: operation
+        for operation in (begin, hand_over, shell.run, fetch, call_by_name, lend)
+    }
     peer = Peer(
         reader,
         writer,
-        {
-            "begin": begin,
-            "run": shell.run,
-            "fetch": fetch,
-            "call_by_name": call_by_name,
-            "lend": lend,
-        },
-        describe=lambda error: StudentError.of(error, shell.user_ns),
+        operations,
+        describe=lambda error: StudentError.of(error, names),
         raised=lambda error: (builtin_exception(error.kind) or RuntimeError)(error.message),
+        is_grader=False,
     )
+    # A process that the student's code forks must not answer in this one's place.
+    if connection:
+        os.register_at_fork(after_in_child=lambda: os.dup2(1, connection.fileno()))
     with contextlib.suppress(Disconnected):
         peer.serve()
 
@@ -66,7 +87,8 @@ def _move_in(scratch: str) -> None:
     os.chdir(scratch)
     # Last on the path, so that a student's numpy.py or course/ shadows nothing.
     sys.path[:] = [*filter(None, sys.path), scratch]
-    for name in ("MPLCONFIGDIR", "PYTHONPATH", "IPYTHONDIR"):
+    sys.argv[:] = ["ipykernel_launcher.py"]
+    for name in ("MPLCONFIGDIR", "IPYTHONDIR"):
         os.environ.pop(name, None)
     os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
     sys.modules["tempfile"].tempdir = scratch  # type: ignore[attr-defined]
@@ -78,3 +100,15 @@ def _seed() -> None:
     random.seed(0)
     np.random.seed(0)
     np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+
+
+def _require_libraries() -> None:
+    """Landlock's rules allow nothing on some file systems. Right answers would fail to import."""
+    for module in (os, np):
+        try:
+            os.close(os.open(str(module.__file__), os.O_RDONLY))
+        except OSError:
+            raise RuntimeError(
+                f"Isolated code cannot read {module.__file__}. Landlock does not work on some file "
+                "systems, such as WSL's /mnt/c. Install Python and its libraries on another."
+            ) from None

@@ -1,9 +1,8 @@
 """The grader's handle on a student's process. Nothing that comes from there is trusted."""
 
-import builtins
 import contextlib
 import functools
-import re
+import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -11,11 +10,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course.assignments.cells import as_text
-from course.checks.calls import LimitPassed, StudentError
-from course.errors import SandboxError
-from course.sandbox import launch, scratch
-from course.sandbox.limits import Policy
+from course.errors import LimitPassed, SandboxError, StudentError
+from course.quiet import Shared
+from course.sandbox import launch, readable, scratch
+from course.sandbox.limits import Limits, Policy
 from course.sandbox.watchdog import Watchdog, memory_problem
 from course.sandbox.wire import Disconnected, Peer, builtin_exception
 
@@ -28,20 +26,32 @@ class CellRun:
     error: StudentError | None = None
     line: int = 0
     """Where in the cell the error came."""
+    ending: str = ""
+    """Of a test: its last expression, as text."""
+    complaint: str = ""
+    """Of a test: what its own code wrote to standard error."""
+    lax: str = ""
+    """Of a test: how it would have passed with any value."""
 
 
-class Student:
-    """A student's namespace. If their process is stopped, the next use starts another and runs the
-    cells so far again, so that a runaway exercise does not cost the rest."""
+class Sandbox:
+    """A notebook's namespace, in a process of its own. If that is stopped, the next use starts
+    another and runs the cells so far again, so that a runaway exercise does not cost the rest.
 
-    def __init__(self, policy: Policy, files: Mapping[str, Path]):
+    `prelude` is the grader's own code, which runs first and leaves no names.
+    """
+
+    def __init__(self, policy: Policy, files: scratch.Files, prelude: str = ""):
         self.policy = policy
         self.files = files
+        self.prelude = prelude
         self.stops: list[str] = []
+        """Why the process was stopped, each time."""
+        self.errors: list[StudentError] = []
+        """Those that cells and calls have raised."""
         self.spent = 0.0
-        self._history: list[str] = []
+        self._history: list[tuple[str, bool]] = []
         self._functions: set[str] = set()
-        self._written = ""
         self._seconds = policy.limits.seconds
         self._cleanup = contextlib.ExitStack()
         self._peer: Peer | None = None
@@ -58,21 +68,22 @@ class Student:
             self._peer.shared.clear()  # Or a lent answer could be kept for its own later test.
             self._watchdog.allow(seconds)
 
-    def run(self, source: str) -> CellRun:
-        self._written += f"{source}\n"
+    def run(
+        self, source: str, *, draw: bool = False, is_test: bool = False, remember: bool = True
+    ) -> CellRun:
+        """Run a cell. Without `remember`, it is left out of the history, IPython's and ours."""
         self._functions.clear()
-        reply = self._request("run", source)
+        reply = self._request("run", source, draw, is_test, remember)
         try:
-            outputs = [(str(kind), as_text(text)) for kind, text in reply["outputs"]]
-            fields = {key: as_text(text)[:1000] for key, text in (reply["error"] or {}).items()}
-            error = self._vetted(StudentError(**fields)) if fields else None
-            run = CellRun(outputs, bool(reply["cut"]), error, int(reply["line"]))
+            outputs = [(str(kind), _text(text)) for kind, text in reply["outputs"]]
+            fields = {key: _text(text)[:1000] for key, text in (reply["error"] or {}).items()}
+            error = StudentError(**fields) if fields else None
+            notes = (_text(reply[key])[:1000] for key in ("ending", "complaint", "lax"))
+            run = CellRun(outputs, bool(reply["cut"]), error, int(reply["line"]), *notes)
         except (TypeError, ValueError, LookupError, AttributeError, OverflowError):
             raise self._stop("it interfered with the grader") from None
         self._enforce(run.error)
-        self._history.append(source)
-        if any(kind == "png" for kind, _ in outputs):
-            launch.launcher().figures_likely = True
+        self._history += [(source, is_test)] * remember
         return run
 
     def fetch(self, name: str) -> Any:
@@ -85,6 +96,10 @@ class Student:
                 return found[0]
             self._functions.add(name)
         return functools.partial(self._call, name)
+
+    def current_files(self) -> scratch.Files:
+        """Its folder as the cells have left it."""
+        return scratch.contents(self._folder) if self._peer else self.files
 
     @contextlib.contextmanager
     def lending(self, functions: Mapping[str, Callable[..., Any]]) -> Iterator[None]:
@@ -108,7 +123,8 @@ class Student:
         watchdog, charged = self._watchdog, self._watchdog.charged
         self._depth += 1
         try:
-            with _memory_cap(self.policy.limits.memory_mb):
+            # Functions of the grader's can be called back with huge arguments.
+            with _MEMORY_CAP if operation == "call_by_name" else contextlib.nullcontext():
                 return peer.request(operation, *args)
         except (Disconnected, RecursionError):
             if self._depth > 1:
@@ -125,10 +141,9 @@ class Student:
         """Start afresh after a limit: what filled the memory or the disk may still be there."""
         if error and error.kind == "MemoryError":
             raise self._stop(memory_problem(self.policy.limits))
-        if error and error.kind == "SystemExit":
-            raise self._stop("it called exit()")
-        if problem := self._watchdog.disk_problem():
+        if problem := self._watchdog.reason or self._watchdog.disk_problem():
             raise self._stop(problem)
+        self.errors += [error] if error else []
 
     def _stop(self, reason: str) -> LimitPassed:
         self.close()
@@ -138,10 +153,10 @@ class Student:
     def _start(self) -> Peer:
         while True:
             peer = self._begin()
-            for position, source in enumerate(self._history):
+            for position, (source, is_test) in enumerate(self._history):
                 self._watchdog.allow(self.policy.limits.seconds)
                 try:
-                    peer.request("run", source)
+                    peer.request("run", source, False, is_test)
                 except (Disconnected, StudentError):
                     del self._history[position]
                     self.close()
@@ -153,54 +168,65 @@ class Student:
 
     def _begin(self) -> Peer:
         launcher, limits = launch.launcher(), self.policy.limits
-        folder = Path(tempfile.mkdtemp(dir=launcher.home))
+        folder = self._folder = Path(tempfile.mkdtemp(dir=launcher.home))
         self._cleanup.callback(scratch.remove_tree, folder)
         scratch.fill(folder, self.files)
+        last = self._cleanup.enter_context(contextlib.ExitStack())
         guest = launcher.start()
-        for action in (guest.reader.close, lambda: _close_quietly(guest.writer), guest.end):
+        for action in (guest.end, guest.reader.close, lambda: _close_quietly(guest.writer)):
             self._cleanup.callback(action)
-        peer = Peer(guest.reader, guest.writer, {}, _describe_callback_error, self._vetted)
-        readable = launch.readable_paths() if self.policy.isolate else None
-        private = [*self.policy.private, *launch.private_paths()]
+        peer = Peer(guest.reader, guest.writer, {}, _describe_callback_error, _as_its_kind)
+        rules = readable.rules(self.policy) if self.policy.isolate else ()
+        listener = None
         try:
-            peer.request("begin", str(folder), asdict(limits), readable, private)
+            if peer.request("begin", str(folder), asdict(limits), rules, self.prelude):
+                assert guest.connection
+                peer.send("hand_over", ())
+                (listener,) = socket.recv_fds(guest.connection, 1, 1, socket.MSG_CMSG_CLOEXEC)[1]
+                peer.serve()
         except (Disconnected, StudentError) as error:
-            raise SandboxError(f"Could not set up a process for the notebook. {error}") from error
-        self._watchdog = Watchdog(guest.pid, folder, limits, lambda: peer.waiting)
-        self._cleanup.callback(self._watchdog.close)
+            why = error.message if isinstance(error, StudentError) else ""
+            raise SandboxError(f"Could not set up a process for the notebook. {why}") from error
+        self._watchdog = Watchdog(guest.pid, folder, limits, lambda: peer.waiting, listener)
+        last.callback(self._watchdog.close)
         return peer
 
-    def _vetted(self, error: StudentError) -> StudentError:
-        """Keep only what the student wrote beforehand, so that it cannot carry a hidden input."""
-        line, function = (
-            text if text in self._written else "" for text in (error.line, error.function)
-        )
-        known = hasattr(builtins, error.kind) or error.kind in re.findall(r"\w+", self._written)
-        kind = error.kind if known else "an error"
-        # Of the same built-in class too, for tests that expect an exception.
-        return _student_error(kind)(kind, as_text(error.message), function, line)
 
-
-def _memory_cap(memory_mb: int) -> contextlib.AbstractContextManager[None]:
+def _memory_cap() -> contextlib.AbstractContextManager[None]:
     if sys.platform != "linux":
         return contextlib.nullcontext()
     from course.sandbox import confine
 
-    return confine.memory_cap(max(memory_mb, 1000))
+    return confine.memory_cap(Limits.memory_mb)
+
+
+_MEMORY_CAP = Shared(_memory_cap)
+
+
+def _as_its_kind(error: StudentError) -> StudentError:
+    """Of the same built-in class too, for tests that expect an exception."""
+    return _error_class(error.kind if builtin_exception(error.kind) else "")(
+        *map(_text, asdict(error).values())
+    )
 
 
 @functools.cache
-def _student_error(kind: str) -> type[StudentError]:
+def _error_class(kind: str) -> type[StudentError]:
     base = builtin_exception(kind)
     if base is None or base in (Exception, RecursionError, MemoryError):
         return StudentError
-    return type(kind, (StudentError, base), {})
+    return type(base.__name__, (StudentError, base), {})
 
 
 def _describe_callback_error(error: BaseException) -> StudentError:
     if isinstance(error, KeyboardInterrupt):
         raise error
     return StudentError.of(error, {})
+
+
+def _text(value: Any) -> str:
+    """Text that can be saved."""
+    return str(value).encode(errors="replace").decode()
 
 
 def _close_quietly(stream: Any) -> None:

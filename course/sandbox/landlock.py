@@ -9,10 +9,10 @@ from collections.abc import Iterator
 libc = ctypes.CDLL(None, use_errno=True)
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture
-_WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
 _REFER, _TRUNCATE = 1 << 13, 1 << 14
-_READ = _READ_FILE | _READ_DIR
+_READ = _EXECUTE | _READ_FILE | _READ_DIR
 _FOR_FILES = _READ_FILE | _WRITE_FILE | _TRUNCATE
 _WRITE = _FOR_FILES | _READ_DIR | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER
 
@@ -26,7 +26,7 @@ def problem() -> str | None:
 def restrict(scratch: str, readable: list[str], private: list[str]) -> None:
     # Each version of the interface knows more rights; a right that is not named stays allowed.
     known = (1 << {1: 13, 2: 14}.get(_version(), 15)) - 1
-    ruleset = checked(_syscall(_CREATE_RULESET, struct.pack("Q", known), 8, 0))
+    ruleset = checked(syscall(_CREATE_RULESET, struct.pack("Q", known), 8, 0))
     rules = [(scratch, _WRITE), (os.devnull, _FOR_FILES)]
     rules += [rule for path in readable for rule in _read_rules(path, private)]
     for path, rights in rules:
@@ -35,10 +35,10 @@ def restrict(scratch: str, readable: list[str], private: list[str]) -> None:
         except (FileNotFoundError, PermissionError):
             continue
         if not stat.S_ISDIR(os.fstat(fd).st_mode):
-            rights &= _FOR_FILES
-        checked(_syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & known, fd), 0))
+            rights &= _FOR_FILES | _EXECUTE
+        checked(syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & known, fd), 0))
         os.close(fd)
-    checked(_syscall(_RESTRICT_SELF, ruleset, 0))
+    checked(syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
 
 
@@ -62,8 +62,8 @@ def checked(result: int) -> int:
 
 
 def _version() -> int:
-    return _syscall(_CREATE_RULESET, None, 0, 1)
+    return syscall(_CREATE_RULESET, None, 0, 1)
 
 
-def _syscall(*args: int | bytes | None) -> int:
+def syscall(*args: int | bytes | None) -> int:
     return libc.syscall(*[ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args])

@@ -9,6 +9,7 @@ class Limits:
     """For each cell or test cell. Time spent waiting for a free core does not count."""
     memory_mb: int = 2000
     threads: int = 32
+    processes: int = 32
     disk_mb: int = 100
     output_mb: float = 5
     notebook_mb: float = 30
@@ -20,3 +21,5 @@ class Policy:
     isolate: bool = True
     private: tuple[str, ...] = ()
     """Folders that stay unreadable even if they lie among the libraries."""
+    secret: tuple[str, ...] = ()
+    """Folders in which nothing counts as a library, even if it is on Python's path."""

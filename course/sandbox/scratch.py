@@ -9,13 +9,29 @@ from collections.abc import Mapping
 from pathlib import Path
 
 MAX_ENTRIES = 2000
+Files = Mapping[str, Path | bytes]
+"""By relative path: the file to copy, or its content."""
 
 
-def fill(scratch: Path, files: Mapping[str, Path]) -> None:
+def fill(scratch: Path, files: Files) -> None:
     for name, origin in files.items():
         with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(origin, scratch / name)
+            if isinstance(origin, bytes):
+                (scratch / name).write_bytes(origin)
+            else:
+                shutil.copyfile(origin, scratch / name)
+
+
+def contents(scratch: Path) -> dict[str, bytes]:
+    """The regular files that are there now."""
+    found = {}
+    for parent, _, names in os.walk(scratch):
+        for path in (Path(parent, name) for name in names):
+            with contextlib.suppress(OSError):
+                if path.is_file() and not path.is_symlink():
+                    found[path.relative_to(scratch).as_posix()] = path.read_bytes()
+    return found
 
 
 def bytes_used(scratch: Path, pid: int) -> float:

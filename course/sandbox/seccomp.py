@@ -1,7 +1,8 @@
 """Allow this process only the system calls that computing needs.
 
-What is missing matters most: sockets, new processes, signals, and changes to a file's
-mode, owner or times, which Landlock does not cover.
+What is missing matters most: sockets, leaving the process group, and changes to a file's mode,
+owner or times, which Landlock does not cover. Starting a process and sending a signal wait for the
+grader's word, which `answer` gives.
 """
 
 import contextlib
@@ -10,8 +11,10 @@ import fcntl
 import functools
 import os
 import socket
+import struct
 import tempfile
 import termios
+from collections.abc import Callable
 
 try:
     import pyseccomp
@@ -30,9 +33,16 @@ _ALLOWED = """
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom
     getpid getppid gettid getuid geteuid getgid getegid uname sysinfo exit exit_group
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    recvfrom sendto getsockname
+    recvfrom sendto sendmsg getsockname getsockopt
+    execve arch_prctl wait4 waitid rt_sigsuspend getpgrp getpgid getsid
+    getgroups getresuid getresgid statfs fstatfs fadvise64 copy_file_range
 """.split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
+_CLONE_ELSEWHERE = 0x7E028000  # New namespaces, and CLONE_PARENT
+_SIGNALS = ("kill", "tgkill")
+# From linux/seccomp.h
+_NOTIFY, _RECEIVE, _SEND, _CONTINUE = 0x7FC00000, 0xC0502100, 0xC0182101, 1
+_REQUEST, _RESPONSE = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 
 
 def problem() -> str | None:
@@ -40,13 +50,30 @@ def problem() -> str | None:
 
 
 @functools.cache
+def number(call: str) -> int:
+    return int(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, call))
+
+
+def answer(listener: int, may_start: Callable[[], bool], may_signal: Callable[[int], bool]) -> None:
+    """Allow or refuse one waiting call. `may_signal` gets the id that a signal is aimed at."""
+    with contextlib.suppress(OSError):  # The caller may have died meanwhile.
+        request = bytearray(_REQUEST.size)
+        fcntl.ioctl(listener, _RECEIVE, request)
+        ticket, _, _, call, _, _, first, *_ = _REQUEST.unpack(request)
+        target = int.from_bytes(first.to_bytes(8)[4:], signed=True)
+        allowed = may_signal(target) if call in map(number, _SIGNALS) else may_start()
+        verdict = (0, _CONTINUE) if allowed else (-errno.EPERM, 0)
+        fcntl.ioctl(listener, _SEND, _RESPONSE.pack(ticket, 0, *verdict))
+
+
+@functools.cache
 def program() -> bytes:
     """The compiled filter. Made before a fork, it serves every guest."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
-    def allow(name: str, *conditions: object) -> None:
+    def allow(name: str, *conditions: object, action: int = pyseccomp.ALLOW) -> None:
         with contextlib.suppress(OSError, ValueError):  # Not every architecture has every call.
-            rules.add_rule(pyseccomp.ALLOW, name, *conditions)
+            rules.add_rule(action, name, *conditions)
 
     def equal(position: int, value: int, mask: int = 0xFFFFFFFF) -> object:
         return pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value)
@@ -64,12 +91,20 @@ def program() -> bytes:
         fcntl.F_SETFD,
         fcntl.F_GETFL,
         fcntl.F_SETFL,
+        fcntl.F_DUPFD,
         fcntl.F_DUPFD_CLOEXEC,
+        fcntl.F_GETLK,  # SQLite locks its files.
+        fcntl.F_SETLK,
     ):
         allow("fcntl", equal(1, command))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS):
         allow("ioctl", equal(1, request))
     allow("clone", equal(0, _CLONE_THREAD, _CLONE_THREAD))
+    allow("clone", equal(0, 0, _CLONE_THREAD | _CLONE_ELSEWHERE), action=_NOTIFY)
+    for name in ("fork", "vfork", *_SIGNALS):
+        allow(name, action=_NOTIFY)
+    for name in ("listxattr", "llistxattr", "flistxattr"):  # shutil.copy2 takes this as none.
+        allow(name, action=pyseccomp.ERRNO(errno.ENOTSUP))
     # A filter cannot read clone3's flags; this answer makes the C library fall back on clone.
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")
     allow("prlimit64", equal(0, 0))

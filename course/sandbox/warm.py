@@ -8,25 +8,17 @@ safe fork, it becomes the guest itself and talks over standard input and output.
 import contextlib
 import gc
 import os
+import selectors
 import signal
 import socket
 import sys
 
+from course.sandbox import comforts
 from course.sandbox.guest import serve
 from course.sandbox.scratch import remove_tree
 from course.sandbox.shell import Shell, make_shell
 
-_IMPORTS = """
-import matplotlib.pyplot as plt, numpy as np
-from scipy import integrate, optimize, special, stats
-import course.checks, course.data, course.explorer, course.plots
-"""
-# The first figure and the first formula in a process cost several times as much as later ones.
-_FIRST_FIGURE = r"""
-with plt.rc_context():
-    course.plots.use_style()
-    plt.plot([0, 1], stats.norm.pdf([0, 1]), label=r"$\mu = 1$"); plt.legend(); plt.show()
-"""
+_LONGEST_SOURCE = 10_000
 
 
 def main() -> None:
@@ -35,6 +27,7 @@ def main() -> None:
         os.dup2(nowhere.fileno(), 0)
         os.dup2(nowhere.fileno(), 1)
     shell = make_shell()
+    comforts.install()
     sys.excepthook = sys.__excepthook__
     if len(sys.argv) == 1:
         os.dup2(1, 2)
@@ -42,52 +35,79 @@ def main() -> None:
         os._exit(0)
     reader.close()
     writer.close()
-    home = os.getcwd()
-    with contextlib.suppress(ConnectionError):  # The grader was killed.
-        _fork_on_request(shell, socket.socket(fileno=int(sys.argv[1])))
-    remove_tree(home)
-    os._exit(0)
+    _fork_on_request(shell, socket.socket(fileno=int(sys.argv[1])))
 
 
 def _fork_on_request(shell: Shell, control: socket.socket) -> None:
+    """Each guest lives until a word comes down its lifeline, or its grader dies."""
     from course.sandbox import confine
 
+    home, waiting = os.getcwd(), selectors.PollSelector()
+
+    def finish(*_: object) -> None:
+        for key in waiting.get_map().values():
+            if key.data:
+                _end(key.data)
+        remove_tree(home)
+        os._exit(0)
+
+    signal.signal(signal.SIGTERM, finish)
     confine.prepare()
-    _warm_up(shell, _IMPORTS)
-    has_drawn = False
+    confine.adopt_orphans()
+    waiting.register(control, selectors.EVENT_READ)
+    preloaded: set[bytes] = set()
     while True:
-        request, fds, _, _ = socket.recv_fds(control, 1, 1)
-        if not fds:
-            return
-        if request == b"F" and not has_drawn:  # The students are drawing figures.
-            _warm_up(shell, _IMPORTS + _FIRST_FIGURE)
-            has_drawn = True
-        pid = os.fork()
-        if pid == 0:
-            try:
-                control.close()
-                os.dup2(1, 2)
-                confine.die_with_parent()
-                serve(shell, os.fdopen(fds[0], "rb"), os.fdopen(os.dup(fds[0]), "wb"))
-            finally:
-                os._exit(0)
-        os.close(fds[0])
-        try:
-            control.sendall(pid.to_bytes(4))
-            control.recv(1)  # A word from the grader, or its death
-        finally:
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
-        control.sendall(b".")
+        for key, _ in waiting.select():
+            if key.data:
+                _end(key.data)
+                waiting.unregister(key.fd)
+                os.close(key.fd)
+                continue
+            source, fds, _, _ = socket.recv_fds(control, _LONGEST_SOURCE, 2)
+            if fds:
+                connection, lifeline = fds
+                pid = _fork(
+                    shell, connection, [lifeline, *(k.fd for k in waiting.get_map().values())]
+                )
+                waiting.register(lifeline, selectors.EVENT_READ, pid)
+                with contextlib.suppress(OSError):
+                    os.write(lifeline, pid.to_bytes(4))
+            elif not source:
+                finish()
+            elif source not in preloaded:
+                preloaded.add(source)
+                shell.preload(source.decode())
 
 
-def _warm_up(shell: Shell, source: str) -> None:
-    before = set(shell.user_ns)
-    if error := shell.run(source)["error"]:
-        raise RuntimeError(error)
-    for name in set(shell.user_ns) - before:
-        del shell.user_ns[name]
+def _fork(shell: Shell, connection: int, others: list[int]) -> int:
+    from course.sandbox import confine
+
     gc.freeze()  # Or each guest's first collection would copy every page.
+    if pid := os.fork():
+        with contextlib.suppress(OSError):
+            os.setpgid(pid, pid)
+        os.close(connection)
+        return pid
+    try:
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for fd in others:
+            os.close(fd)
+        os.dup2(1, 2)
+        confine.die_with_parent()
+        confine.adopt_orphans()
+        own = socket.socket(fileno=connection)
+        serve(shell, own.makefile("rb"), own.makefile("wb"), own)
+    finally:
+        os._exit(0)
+
+
+def _end(guest: int) -> None:
+    """Kill it and all that it started, which cannot leave its group."""
+    with contextlib.suppress(ProcessLookupError, ChildProcessError):
+        os.killpg(guest, signal.SIGKILL)
+        while True:
+            os.waitpid(-guest, 0)
 
 
 if __name__ == "__main__":

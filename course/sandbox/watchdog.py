@@ -1,6 +1,9 @@
-"""Stop a student's process that passes a limit on time, memory, threads or disk."""
+"""Stop a student's process that passes a limit on time, memory, threads, processes or disk."""
 
 import contextlib
+import os
+import select
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -19,26 +22,43 @@ _WALL_CLOCK_FACTOR = 50
 class Watchdog:
     """Charges processor time and time asleep, so that a busy machine costs the student nothing."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits, waiting: Callable[[], bool]):
+    def __init__(
+        self,
+        pid: int,
+        scratch: Path,
+        limits: Limits,
+        waiting: Callable[[], bool],
+        listener: int | None,
+    ):
+        """`listener` brings an isolated process's requests to start or signal another."""
         self.process = psutil.Process(pid)
         self.scratch = scratch
         self.limits = limits
         self.waiting = waiting
         self.reason: str | None = None
         self.charged = 0.0
-        self._grader = threading.get_native_id()
+        clock_of = getattr(time, "pthread_getcpuclockid", None)
+        self._grader = clock_of(threading.get_ident()) if clock_of else None
         self.allow(limits.seconds)
         self._done = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-        self._thread.start()
+        self._children: list[psutil.Process] = []
+        self._started = 0
+        self._listener = listener
+        self._threads = [threading.Thread(target=self._watch, daemon=True)]
+        if listener is not None:
+            self._threads.append(threading.Thread(target=self._approve, daemon=True))
+        for thread in self._threads:
+            thread.start()
 
     def allow(self, seconds: float) -> None:
         """Start the clock again."""
         self._allowance = (seconds, self.charged, time.monotonic())
 
     def close(self) -> None:
+        """Call this once the process has ended."""
         self._done.set()
-        self._thread.join()
+        for thread in self._threads:
+            thread.join()
 
     def disk_problem(self) -> str | None:
         if bytes_used(self.scratch, self.process.pid) > self.limits.disk_mb * 1e6:
@@ -51,30 +71,79 @@ class Watchdog:
             while not self.reason:
                 if self._done.wait(_TICK):
                     return
+                if self._started or self._listener is None:
+                    self._children = self.process.children(recursive=True)
                 before, used = used, self._processor_time()
                 # Windows calls every process running, and may give us only Python's launcher.
                 running = not psutil.WINDOWS and self.process.status() == psutil.STATUS_RUNNING
                 asleep = self.waiting() and not running
                 self.charged += max(used - before, _TICK if asleep and used == before else 0)
-                self.reason = self._problem()
-        with contextlib.suppress(psutil.Error):
-            self.process.kill()  # It has passed a limit, or can no longer be watched.
+                self.reason = self.reason or self._problem()
+        # It has passed a limit, or can no longer be watched.
+        with contextlib.suppress(psutil.Error, OSError):
+            if psutil.LINUX and self.process.is_running():
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+
+    def _approve(self) -> None:
+        from course.sandbox import seccomp
+
+        assert self._listener is not None
+        requests = select.poll()
+        requests.register(self._listener, select.POLLIN)
+        while not self._done.is_set():
+            events = requests.poll(1000 * _TICK)
+            if events and not events[0][1] & select.POLLIN:
+                break  # No process is left.
+            if events:
+                seccomp.answer(self._listener, self._may_start, self._may_signal)
+        os.close(self._listener)
+
+    def _may_start(self) -> bool:
+        if self._started >= self.limits.processes:  # Some may have ended.
+            with contextlib.suppress(psutil.Error):
+                self._started = len(self.process.children(recursive=True))
+        if self._started >= self.limits.processes:
+            self.reason = self.reason or self._too_many_processes()
+        self._started += 1
+        return not self.reason
+
+    def _may_signal(self, target: int) -> bool:
+        with contextlib.suppress(OSError):
+            return self.process.pid == (os.getpgid(target) if target > 0 else -target)
+        return False
+
+    def _too_many_processes(self) -> str:
+        return f"it started more than the limit of {self.limits.processes} processes"
+
+    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        """Over the processes that it has started, any of which may have just ended."""
+        total = 0.0
+        for child in self._children:
+            with contextlib.suppress(psutil.Error):
+                total += measure(child)
+        return total
 
     def _processor_time(self) -> float:
         """The student's, and the grader's, which the student can spend through callbacks."""
-        grader = [
-            t.user_time + t.system_time for t in psutil.Process().threads() if t.id == self._grader
-        ]
-        return sum(self.process.cpu_times()[:2]) + sum(grader)
+        grader = time.clock_gettime(self._grader) if self._grader is not None else 0.0
+        others = self._total(lambda child: sum(child.cpu_times()[:4]))
+        return sum(self.process.cpu_times()[:4]) + others + grader
 
     def _problem(self) -> str | None:
         seconds, charged, started = self._allowance
         overdue = time.monotonic() - started > _WALL_CLOCK_FACTOR * seconds
         if self.charged - charged > seconds or overdue:
             return f"it ran past the time limit of {seconds:g} s"
-        if self.process.num_threads() > self.limits.threads:
+        if len(self._children) > self.limits.processes:
+            return self._too_many_processes()
+        if (
+            self.process.num_threads() + self._total(lambda c: c.num_threads() - 1)
+            > self.limits.threads
+        ):
             return f"it started more than the limit of {self.limits.threads} threads"
-        if self.process.memory_info().rss > (self.limits.memory_mb + _LIBRARIES_MB) * 1e6:
+        memory = self.process.memory_info().rss + self._total(lambda c: c.memory_full_info().uss)
+        if memory > (self.limits.memory_mb + _LIBRARIES_MB) * 1e6:
             return memory_problem(self.limits)
         return self.disk_problem()
 

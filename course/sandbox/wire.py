@@ -1,19 +1,22 @@
-"""Calls between the grader and the student's process, carrying plain data and never a pickle."""
+"""Calls between the grader and the student's process. Only plain data reaches the grader."""
 
 import builtins
+import contextlib
 import io
 import json
 import math
+import pickle
 import struct
 import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import IO, Any
 
+import cloudpickle
 import numpy as np
 
-from course.checks.calls import StudentError
-from course.checks.judges import as_numbers
+from course.errors import StudentError
+from course.values import as_numbers, unit_of
 
 _MAX_TEXT, _MAX_ARRAYS = 32_000_000, 128_000_000
 _LENGTHS = struct.Struct("!II")  # Of the JSON, and of the arrays' bytes that follow it
@@ -33,8 +36,19 @@ class Opaque:
     kind: str
 
 
+@dataclass(frozen=True)
+class Copied:
+    """A function of the grader's that crosses as a copy of itself, and of all that it uses."""
+
+    function: Callable[..., Any]
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+
 class Peer:
-    """One end of a connection. A function crosses it as a stand-in that calls back."""
+    """One end of a connection. A function crosses it as a stand-in that calls back. The grader's
+    end pickles what is not plain data, and never unpickles."""
 
     def __init__(
         self,
@@ -43,7 +57,9 @@ class Peer:
         operations: dict[str, Callable[..., Any]],
         describe: Callable[[BaseException], StudentError],
         raised: Callable[[StudentError], BaseException],
+        is_grader: bool = True,
     ):
+        self.is_grader = is_grader
         self.reader = reader
         self.writer = writer
         self.operations = {"call": self._call, **operations}
@@ -121,14 +137,22 @@ class Peer:
             return value
         if kind is np.float64:  # Common enough in a loop of callbacks to deserve a short form
             return {"float64": float(value)}
+        if self.is_grader and not _is_plain(value):
+            with contextlib.suppress(Exception):  # Such as a generator, which then is opaque
+                content = cloudpickle.dumps(value.function if kind is Copied else value)
+                arrays += content
+                return {"pickle": len(content)}
         if isinstance(value, list):
             return [self._encode(item, arrays) for item in value]
         for name, collection in _COLLECTIONS.items():
             if isinstance(value, collection):
                 items = value.items() if isinstance(value, dict) else value
                 return {name: [self._encode(item, arrays) for item in items]}
+        if (unit := unit_of(value)) is not None and (numbers := as_numbers(value)) is not None:
+            return {"quantity": [self._encode(numbers, arrays), unit.to_string()]}
         if isinstance(value, np.ndarray | np.generic | complex):
-            array = np.asarray(value)
+            is_masked = hasattr(value, "filled") and np.ma.is_masked(value)
+            array = np.asarray(as_numbers(value) if is_masked else value)
             if array.dtype.kind not in "biufc":
                 return self._encode(array.tolist(), arrays)
             form = "array" if isinstance(value, np.ndarray) else "scalar"
@@ -160,9 +184,27 @@ class Peer:
             bits = _GENERATORS[body["bit_generator"]](0)
             bits.state = body
             return np.random.Generator(bits)
+        if tag == "quantity":
+            from astropy import units
+
+            with contextlib.suppress(ValueError):  # A unit of the student's own making
+                return body[0] * units.Unit(str(body[1])[:200])
+        if tag == "pickle" and not self.is_grader:
+            return pickle.loads(self._arrays.read(body))
         if tag == "function":
             return self._stand_in(int(body[0]), str(body[1]))
         return Opaque(str(body))
+
+
+def _is_plain(value: Any) -> bool:
+    """Does it cross faithfully without a pickle?"""
+    if type(value) is np.ndarray:
+        return value.dtype.kind in "biufc"
+    if callable(value) and not isinstance(value, Copied):
+        return True
+    return type(value) in (list, tuple, set, dict, complex, np.random.Generator) or isinstance(
+        value, np.number | np.bool_
+    )
 
 
 def builtin_exception(kind: str) -> type[Exception] | None:

@@ -1,26 +1,29 @@
 """Run every test, hidden ones too, on a learner's own notebooks."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.assignments.assignment import Lesson, lesson_names, load_lesson, shipped_root
+from course.assignments.assignment import Assignment
 from course.assignments.cells import cells_of, read_notebook
-from course.checks.session import Session
+from course.assignments.layout import shipped
+from course.assignments.loading import load_assignment
 from course.errors import CourseError
-from course.grading.run import run_notebook
-from course.grading.verdicts import Verdict
+from course.grading.run import Setting
+from course.grading.submission import run_submission
+from course.results import Result, Verdict
 from course.sandbox.limits import Limits, Policy
-from course.submissions.finding import choose_notebook, is_notebook
-from course.submissions.rebuild import is_for_lesson
+from course.submissions.files import is_notebook, list_files
+from course.submissions.finding import find_notebooks, is_copy_of
 
 _MOST_FILES, _LARGEST_FILE = 50, 1e6
 
 
 @dataclass
 class Progress:
-    lesson: Lesson
+    lesson: Assignment
     path: Path
     verdicts: list[Verdict] = field(default_factory=list)
     """Empty if the lesson has not been started, or cannot be read."""
@@ -44,43 +47,52 @@ def check_work(path: Path) -> list[Progress]:
     return found
 
 
-def _lessons_under(folder: Path) -> Iterator[tuple[Lesson, list[Path]]]:
+def _lessons_under(folder: Path) -> Iterator[tuple[Assignment, list[Path]]]:
     nearby = [*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]
     notebooks = sorted(path for path in nearby if is_notebook(path) and path.is_file())
-    for name in lesson_names(shipped_root()):
+    for name in shipped().assignments():
         if files := [
             p for p in notebooks if name in f"{p.absolute().parent.name}/{p.name}".lower()
         ]:
-            yield load_lesson(shipped_root(), name), files
+            yield load_assignment(shipped(), name), files
 
 
-def _lesson_in(path: Path) -> Lesson:
+def _lesson_in(path: Path) -> Assignment:
     cells = cells_of(read_notebook(path))
-    for name in sorted(lesson_names(shipped_root()), key=lambda name: name not in path.name):
-        lesson = load_lesson(shipped_root(), name)
-        if is_for_lesson(lesson.cells, cells):
+    for name in sorted(shipped().assignments(), key=lambda name: name not in path.name):
+        lesson = load_assignment(shipped(), name)
+        if is_copy_of(lesson.notebooks[0].cells, cells):
             return lesson
     raise CourseError(f"{path.name} holds none of the course's exercises.")
 
 
-def _check(lesson: Lesson, files: list[Path]) -> Progress:
-    folder = Path(os.path.commonpath([path.parent for path in files]))
+def _check(lesson: Assignment, files: list[Path]) -> Progress:
+    folder = Path(os.path.commonpath([path.absolute().parent for path in files]))
     try:
-        path, notebook = choose_notebook(lesson, folder, files, Limits.notebook_mb)
+        found = find_notebooks(lesson, folder, [p.absolute() for p in files], Limits.notebook_mb)
     except CourseError as error:
         return Progress(lesson, files[0], problem=str(error))
-    if not notebook.answered:
+    path, rebuilt = next(p for p in files if p.absolute() == found[0].path), found[0].rebuilt
+    if not rebuilt.answered:
         return Progress(lesson, path)
+    own_code = "\n".join(step.cell.source for step in rebuilt.steps if step.author != "lesson")
     # A learner's own code needs no isolation, so this works on any system.
-    policy, session = Policy(isolate=False), Session(show_hidden=True)
-    run = run_notebook(notebook, lesson.tests, policy, _files_beside(path) | lesson.files, session)
-    return Progress(lesson, path, run.verdicts, notebook.flags + run.flags)
+    result, setting = Result("", lesson.name), Setting(Policy(isolate=False), show_hidden=True)
+    run_submission(lesson, found, _files_beside(path.absolute(), own_code), result, setting)
+    return Progress(lesson, path, result.verdicts, result.flags)
 
 
-def _files_beside(notebook: Path) -> dict[str, Path]:
-    """The learner's small modules and data. The run gets copies, so it cannot change them."""
-    beside = (
-        p for p in sorted(notebook.parent.glob("[!.]*")) if p.is_file() and not is_notebook(p)
-    )
-    small = [p for p in beside if p.stat().st_size < _LARGEST_FILE and os.access(p, os.R_OK)]
-    return {path.name: path for path in small[:_MOST_FILES]}
+def _files_beside(notebook: Path, code: str) -> list[Path]:
+    """What the learner would hand in with it: small files, and any file or folder that their code
+    or their modules name. The run gets copies, so it cannot change them."""
+    beside = [p for p in sorted(notebook.parent.glob("[!.]*")) if os.access(p, os.R_OK)]
+    small = [p for p in beside if p.is_file() and p.stat().st_size < _LARGEST_FILE]
+    files = [path for path in small if not is_notebook(path)][:_MOST_FILES]
+    while named := [p for p in beside if p.name.removesuffix(".py") in code]:
+        for path in named:
+            beside.remove(path)
+            with contextlib.suppress(CourseError, OSError):
+                inside = list_files(path)[0] if path.is_dir() else [path]
+                files += inside
+                code += "".join(p.read_text(errors="replace") for p in inside if p.suffix == ".py")
+    return sorted(set(files))

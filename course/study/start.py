@@ -7,8 +7,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from course.assignments.assignment import lesson_names, shipped_root
+from course.assignments.cells import cells_of, read_notebook
 from course.assignments.contents import CONTENTS, contents_page
+from course.assignments.layout import shipped
+from course.assignments.questions import title_in
 from course.errors import CourseError
 from course.files import write_whole
 from course.programs import put_on_path
@@ -18,8 +20,8 @@ def copy_lessons(folder: Path) -> list[str]:
     """Copy in whatever is missing, and return the lessons that were."""
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder for the lessons.")
-    release = shipped_root() / "release"
-    names = lesson_names(shipped_root())
+    release = shipped().root / "release"
+    names = shipped().assignments()
     copied = []
     for name in names:
         for original in sorted(path for path in (release / name).rglob("[!.]*") if path.is_file()):
@@ -29,7 +31,9 @@ def copy_lessons(folder: Path) -> list[str]:
                 shutil.copyfile(original, copy)
                 copied.append(name)
     if not os.path.lexists(folder / CONTENTS):
-        write_whole(folder / CONTENTS, contents_page(release, names, self_study=True))
+        paths = (f"{name}/{name}.ipynb" for name in names)
+        links = {path: title_in(cells_of(read_notebook(release / path))) for path in paths}
+        write_whole(folder / CONTENTS, contents_page(links, self_study=True))
     return list(dict.fromkeys(copied))
 
 

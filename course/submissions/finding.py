@@ -1,45 +1,91 @@
-"""Find the notebook to grade among whatever a student handed in."""
+"""Find the notebooks to grade among whatever a student handed in."""
 
-import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from course.assignments.assignment import Lesson, built_from
-from course.assignments.cells import cells_of, read_notebook, squeezed
+from course.assignments import code
+from course.assignments.assignment import Assignment, Notebook, built_from
+from course.assignments.cells import Cell, cells_of, read_notebook, squeezed
+from course.assignments.questions import questions_in
 from course.errors import CourseError
+from course.submissions.files import EXCHANGE_FILES, is_notebook
 from course.submissions.matching import listed
-from course.submissions.rebuild import Rebuilt, is_for_lesson, rebuild
+from course.submissions.rebuild import Rebuilt, rebuild
 
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
-MAX_FILES = 500
 MAX_NOTEBOOKS = 20
-_CLUTTER = (".", "__MACOSX", "__pycache__")
+"""Beyond the assignment's own number"""
 
 
-def list_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The regular files under `folder`, and the links and devices, which are never opened."""
-    if folder.is_symlink() or folder.parent.is_symlink():
-        return [], [folder]
-    files: list[Path] = []
-    others: list[Path] = []
-    folders = [folder]
-    for current in folders:
-        with os.scandir(current) as entries:
-            for entry in entries:
-                if entry.name.startswith(_CLUTTER):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(Path(entry))
-                else:
-                    (files if entry.is_file(follow_symlinks=False) else others).append(Path(entry))
-                if len(files) + len(others) + len(folders) > MAX_FILES:
-                    raise CourseError(f"the submission holds more than {MAX_FILES} files")
-    return sorted(files), sorted(others)
+@dataclass(frozen=True)
+class Found:
+    notebook: Notebook
+    path: Path | None
+    """None if it was not handed in, in which case `rebuilt` is the blank release."""
+    rebuilt: Rebuilt
 
 
-def is_notebook(path: Path) -> bool:
-    return ".ipynb" in path.name.lower()
+def find_notebooks(
+    assignment: Assignment, folder: Path, files: Sequence[Path], max_mb: float
+) -> list[Found]:
+    """For each of the assignment's notebooks, the copy with the most answers, rebuilt. Raises
+    CourseError if the work cannot be graded."""
+    expected = {folder / f"{notebook.name}.ipynb" for notebook in assignment.notebooks}
+    paths = [path for path in files if is_notebook(path) or _opens_like_notebook(path)]
+    others = [p.name for p in files if p not in paths and p.name not in EXCHANGE_FILES]
+    others = [name for name in others if name not in assignment.files]
+    paths.sort(key=lambda path: path not in expected)
+    most = MAX_NOTEBOOKS + len(expected) - 1
+    copies: dict[Notebook, dict[Path, Rebuilt]] = {each: {} for each in assignment.notebooks}
+    problems = []
+    for path in paths[:most]:
+        try:
+            notebook, rebuilt = _open(assignment, path, max_mb)
+            copies[notebook][path] = rebuilt
+        except CourseError as error:
+            problems.append(str(error))
+    if not any(copies.values()):
+        none = "no notebook was handed in" + (f" (found {listed(others)})" if others else "")
+        raise CourseError("; ".join(problems) or none)
+
+    found = [_best(notebook, own, folder) for notebook, own in copies.items()]
+    for each in found:
+        has_blanks = any(cell.is_answer for cell in each.notebook.cells)
+        if has_blanks and not each.rebuilt.answered:
+            if problems:  # The work may be in the file that cannot be read.
+                untouched = [f"{each.path.name} holds no answer"] if each.path else []
+                raise CourseError("; ".join([*problems, *untouched]))
+            if others and each.path:
+                flag = f"the notebook is untouched; the work may be in {listed(others)}"
+                each.rebuilt.flags.append(flag)
+    flags = found[0].rebuilt.flags
+    flags += [f"passed over: {problem}" for problem in problems]
+    if len(paths) > most:
+        flags.append(f"only {most} of {len(paths)} notebooks were looked at")
+    return found
+
+
+def is_copy_of(lesson: Sequence[Cell], submitted: Sequence[Cell]) -> bool:
+    """Is it this notebook, or does it at least answer one of its exercises?"""
+    answers = {cell.grade_id for cell in lesson if cell.is_answer}
+    names = {question.name for question in questions_in(lesson) if question.tests} or answers
+    if any(cell.is_answer and cell.grade_id in names for cell in submitted):
+        return True
+    if 2 * _shared_cells(lesson, submitted) > len(lesson):
+        return True
+    # Another lesson may hand the student one of this lesson's functions in a locked cell.
+    if {cell.grade_id for cell in submitted if cell.is_answer} - answers:
+        return False
+    functions = (s.binds for c in lesson if c.is_answer for s in code.statements(c.source))
+    names = names.union(*functions)
+    defines = (code.bound_names(cell.source) & names for cell in submitted if cell.is_code)
+    return not answers or any(defines)
+
+
+def _shared_cells(lesson: Sequence[Cell], submitted: Sequence[Cell]) -> int:
+    texts = {squeezed(cell.source) for cell in submitted}
+    return sum(squeezed(cell.source) in texts for cell in lesson)
 
 
 def _opens_like_notebook(path: Path) -> bool:
@@ -47,55 +93,43 @@ def _opens_like_notebook(path: Path) -> bool:
         return bool(re.match(rb'(\xef\xbb\xbf)?\s*{\s*"(cells|metadata|nbformat)', file.read(100)))
 
 
-def choose_notebook(
-    lesson: Lesson, folder: Path, files: Sequence[Path], max_mb: float
-) -> tuple[Path, Rebuilt]:
-    """The notebook with the most answers, rebuilt. Raises CourseError if none can be graded."""
-    expected = folder / f"{lesson.name}.ipynb"
-    notebooks = [path for path in files if is_notebook(path) or _opens_like_notebook(path)]
-    others = [
-        path.name for path in files if path not in notebooks and path.name not in EXCHANGE_FILES
-    ]
-    notebooks.sort(key=lambda path: path != expected)
-    usable: dict[Path, Rebuilt] = {}
-    problems = []
-    for path in notebooks[:MAX_NOTEBOOKS]:
-        try:
-            usable[path] = open_notebook(lesson, path, max_mb)
-        except CourseError as error:
-            problems.append(str(error))
-    if not usable:
-        none = "no notebook was handed in" + (f" (found {listed(others)})" if others else "")
-        raise CourseError("; ".join(problems) or none)
-
-    chosen = max(usable, key=lambda path: usable[path].answered)
-    rebuilt = usable.pop(chosen)
-    if problems and not rebuilt.answered:  # The work may be in the file that cannot be read.
-        raise CourseError("; ".join([*problems, f"{chosen.name} holds no answer"]))
-    if others and not rebuilt.answered:
-        rebuilt.flags.append(f"the notebook is untouched; the work may be in {listed(others)}")
-    shown = chosen.relative_to(folder).as_posix()
-    if chosen != expected:
-        rebuilt.repairs.insert(0, f"graded {shown}")
-    for path, other in usable.items():
-        why = _why_preferred(rebuilt, other, chosen == expected)
-        rebuilt.flags.append(f"took {shown} and not {path.relative_to(folder).as_posix()}: {why}")
-    rebuilt.flags += [f"passed over: {problem}" for problem in problems]
-    if len(notebooks) > MAX_NOTEBOOKS:
-        rebuilt.flags.append(f"only {MAX_NOTEBOOKS} of {len(notebooks)} notebooks were looked at")
-    return chosen, rebuilt
-
-
-def open_notebook(lesson: Lesson, path: Path, max_mb: float) -> Rebuilt:
+def _open(assignment: Assignment, path: Path, max_mb: float) -> tuple[Notebook, Rebuilt]:
     if path.stat().st_size > max_mb * 1e6:
         raise CourseError(f"{path.name} is larger than the limit of {max_mb:g} MB")
-    notebook = read_notebook(path)
-    cells = cells_of(notebook)
+    document = read_notebook(path)
+    cells = cells_of(document)
     if sum(len(cell.source) for cell in cells) > 2e6:
         raise CourseError(f"{path.name} holds more than 2 million characters of text and code")
-    if not is_for_lesson(lesson.cells, cells):
-        raise CourseError(f"{path.name} holds none of the exercises of {lesson.name}")
-    return rebuild(lesson.cells, cells, is_older=built_from(notebook) not in (None, lesson.digest))
+    fitting = [notebook for notebook in assignment.notebooks if is_copy_of(notebook.cells, cells)]
+    if not fitting:
+        raise CourseError(f"{path.name} holds none of the exercises of {assignment.name}")
+    if len(fitting) > 1:  # Notebooks may share grade ids, and files may be misnamed.
+        ids = {cell.grade_id for cell in cells} - {""}
+        fitting.sort(
+            key=lambda each: (
+                _shared_cells(each.cells, cells) + len(ids & {c.grade_id for c in each.cells}),
+                each.name == path.stem,
+            )
+        )
+    is_older = built_from(document) not in (None, assignment.digest)
+    return fitting[-1], rebuild(fitting[-1].cells, cells, is_older)
+
+
+def _best(notebook: Notebook, copies: dict[Path, Rebuilt], folder: Path) -> Found:
+    name = f"{notebook.name}.ipynb"
+    if not copies:
+        blank = rebuild(notebook.cells, notebook.cells)
+        if any(question.scored for question in notebook.questions):
+            blank.flags.append(f"{name} was not handed in, and earns nothing")
+        return Found(notebook, None, blank)
+    chosen = max(copies, key=lambda path: copies[path].answered)
+    rebuilt, shown = copies.pop(chosen), chosen.relative_to(folder).as_posix()
+    if shown != name:
+        rebuilt.repairs.insert(0, f"graded {shown}")
+    for path, other in copies.items():
+        why = _why_preferred(rebuilt, other, shown == name)
+        rebuilt.flags.append(f"took {shown} and not {path.relative_to(folder).as_posix()}: {why}")
+    return Found(notebook, chosen, rebuilt)
 
 
 def _why_preferred(chosen: Rebuilt, other: Rebuilt, has_lesson_name: bool) -> str:

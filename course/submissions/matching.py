@@ -11,7 +11,8 @@ from course.assignments.cells import Cell, same_text, squeezed
 def match_cells(
     lesson: Sequence[Cell], submitted: Sequence[Cell], repairs: list[str]
 ) -> tuple[dict[int, Cell], dict[int, list[Cell]]]:
-    """By place in the lesson: the student's version of the cell, and the cells added after it."""
+    """By place in the lesson: the student's version of the cell, and the cells added after it.
+    Those added above the first cell are at -1."""
     submitted = [cell for cell in submitted if cell.source.strip() or cell.grade_id]
     return _arrange(lesson, submitted, _places(lesson, submitted, repairs), repairs)
 
@@ -26,11 +27,17 @@ def _places(
     """For each submitted cell, the lesson's cell that it is a version of."""
     by_grade_id = {cell.grade_id: i for i, cell in enumerate(lesson) if cell.grade_id}
     by_id = {cell.id: i for i, cell in enumerate(lesson) if cell.id}
-    by_text = {squeezed(cell.source): i for i, cell in enumerate(lesson) if not cell.is_answer}
-    places = [
-        by_grade_id.get(cell.grade_id, by_id.get(cell.id, by_text.get(squeezed(cell.source))))
-        for cell in submitted
-    ]
+    places = [by_grade_id.get(cell.grade_id, by_id.get(cell.id)) for cell in submitted]
+    if None in places:
+        by_text: dict[str, list[int]] = defaultdict(list)
+        for i, cell in enumerate(lesson):
+            by_text[squeezed(cell.source)] += [] if cell.is_answer else [i]
+        for i, cell in enumerate(submitted):
+            if places[i] is None and (alike := by_text[squeezed(cell.source)]):
+                # A second copy of an open cell, such as `n += 1`, is the student's own.
+                is_open = cell.is_code and not lesson[alike[-1]].grade_id
+                free = (place for place in alike if place not in places)
+                places[i] = next(free, None if is_open else alike[-1])
     for slot, answer in enumerate(lesson):
         if not answer.is_answer or slot in places:
             continue
@@ -61,10 +68,13 @@ def _arrange(
     in_order = _longest_rising_run(places)
     own = {place: submitted[i] for i, place in in_order.items()}
     added: dict[int, list[Cell]] = defaultdict(list)
-    setup = anchor = next((i for i, cell in enumerate(lesson) if cell.is_code), 0)
+    # Cells pasted into a new notebook need the lesson's imports above them.
+    setup = next((i for i, cell in enumerate(lesson) if cell.is_code), 0)
+    lowest = -1 if setup in own else setup
+    anchor = max(_past_missing(lesson, places, -1), lowest)
     for i, (cell, place) in enumerate(zip(submitted, places, strict=True)):
         if i in in_order:
-            anchor = max(in_order[i], setup)
+            anchor = max(_past_missing(lesson, places, in_order[i]), lowest)
         elif place is None:
             if not _only_checks(cell):
                 added[anchor].append(cell)
@@ -78,6 +88,15 @@ def _arrange(
             if not same_text(cell, lesson[place]) and not _only_checks(cell):
                 added[anchor].append(cell)
     return own, added
+
+
+def _past_missing(lesson: Sequence[Cell], places: list[int | None], place: int) -> int:
+    """An open cell that was edited beyond recognition is put back, so the edit must follow it."""
+    while place + 1 < len(lesson) and place + 1 not in places:
+        if lesson[place + 1].grade_id or not lesson[place + 1].is_code:
+            break
+        place += 1
+    return place
 
 
 def _longest_rising_run(places: list[int | None]) -> dict[int, int]:

@@ -21,6 +21,9 @@ class Receipt:
     """Of the files as they came, so that a mend by hand survives collecting them again."""
     order: int | None = None
     late: bool = False
+    local_time: str = ""
+    """The time on the LMS's clock, if its zone was not known when this was collected."""
+    format: int = 2
 
 
 def save_receipt(receipt: Receipt, folder: Path) -> None:
@@ -30,6 +33,6 @@ def save_receipt(receipt: Receipt, folder: Path) -> None:
 def load_receipt(folder: Path) -> Receipt | None:
     """None for work that came by the exchange, or was put there by hand."""
     try:
-        return Receipt(**json.loads((folder / RECEIPT_FILE).read_bytes()))
+        return Receipt(**{"format": 1} | json.loads((folder / RECEIPT_FILE).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None

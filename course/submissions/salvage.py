@@ -1,5 +1,6 @@
 """What a student typed into one of the lesson's own cells, which is about to be restored."""
 
+import ast
 import re
 
 from course.assignments import code
@@ -15,18 +16,26 @@ def salvage(cell: Cell, own: Cell, is_question: bool) -> Cell | None:
     if not cell.is_code:
         return _added_lines(cell, own, is_question)
     if not cell.grade_id:  # An open cell is the student's to play with.
-        return Cell(own.kind, own.source)
+        return Cell(own.kind, own.source, attachments=own.attachments)
     # Of a locked cell, keep new definitions, but no change to what the lesson defines.
     reserved = code.bound_names(cell.source)
     given = {statement.source for statement in code.statements(cell.source)}
     new = [
         statement.source
         for statement in code.statements(_HIDDEN.sub("", own.source))
-        if statement.is_definition and statement.source not in given
-        if (names := code.bound_names(statement.source)) - reserved
-        if statement.is_import or not names & reserved
+        if statement.source not in given and _is_addition(statement, reserved)
     ]
     return Cell("code", "\n".join(new)) if new else None
+
+
+def _is_addition(statement: code.Statement, reserved: frozenset[str]) -> bool:
+    if statement.holds(ast.Import, ast.ImportFrom) and not statement.is_function:
+        # Perhaps inside `try`. A star binds no name that can be seen from here.
+        return not statement.binds or bool(statement.binds - reserved)
+    if "sys.path" in statement.source or statement.source.startswith("%run"):
+        return True
+    defines = statement.is_definition or statement.holds(ast.FunctionDef, ast.Assign)
+    return defines and bool(statement.binds) and not statement.binds & reserved
 
 
 def _added_lines(cell: Cell, own: Cell, is_question: bool) -> Cell | None:

@@ -1,13 +1,17 @@
 """A small graded class, and ways to mark it and to read its pages."""
 
+import contextlib
 import functools
 import shutil
 
 import answer_bank
 from bs4 import BeautifulSoup
 from helpers import COINS, grade_all, submit
+from sqlalchemy import select
 
 from course.folder import Course
+from course.gradebook.records import Entry
+from course.gradebook.tables import ENTRIES
 
 WRITTEN = "written-companions"
 PROSE = r"I quote an **upper limit**, since $\hat a = \frac{0}{20}$ is at the edge."
@@ -83,3 +87,14 @@ def parsed(path):
 
 def words(element):
     return " ".join(element.get_text().split())
+
+
+@contextlib.contextmanager
+def changing_result(course, student):
+    """The result that the gradebook holds, to change in place."""
+    with course.gradebook() as gradebook:
+        whose = {"assignment": COINS, "student": student}
+        entry = Entry.from_fields(gradebook.db.scalar(select(ENTRIES.c.entry).filter_by(**whose)))
+        yield entry.result
+        gradebook.db.execute(ENTRIES.update().filter_by(**whose).values(entry=entry.as_fields()))
+        gradebook.db.commit()

@@ -32,7 +32,7 @@ from course.lms.downloads import Entry
 from course.lms.system import Collecting
 from course.lms.systems import recognise
 from course.lms.unpacking import unpack
-from course.submissions.finding import list_files
+from course.submissions.files import list_files
 from course.submissions.receipts import load_receipt
 
 NOTEBOOK = f"{COINS}.ipynb"

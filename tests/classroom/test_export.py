@@ -116,7 +116,7 @@ def test_the_plain_file_has_points_and_a_status_for_everyone(course):
     }
     assert (rows["007"]["name"], rows["droy"]["name"]) == ("'=1+1", "Di Roy, Jr")
     assert warned(report, "cut short") == ["ngcy_3"]
-    assert warned(report, "not yet marked") == warned(report, "gave no time") == ["libo_2"]
+    assert warned(report, "not yet marked") == warned(report, "nothing taken off") == ["libo_2"]
 
 
 def test_a_score_that_no_longer_fits_the_work_is_withheld(course):
@@ -131,7 +131,7 @@ def test_a_score_that_no_longer_fits_the_work_is_withheld(course):
         ("out of date", ""),
         ("not graded", ""),
     ]
-    assert warned(report, "bayes-course grade") == ["newcomer", "sáana_1"]
+    assert warned(report, "bayes-course grade") == ["libo_2", "newcomer", "sáana_1"]
 
 
 def test_penalties_follow_the_latest_marks_and_extensions(course):

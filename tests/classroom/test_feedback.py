@@ -6,18 +6,16 @@ from datetime import timedelta
 
 import answer_bank
 import pytest
-from graded_class import HOARDER, WRITTEN, graded_class, mark, parsed, words
+from graded_class import HOARDER, WRITTEN, changing_result, graded_class, mark, parsed, words
 from helpers import COINS, cli, grade_all, run, submit
 from nbgrader.utils import notebook_hash
 
-from course.assignments.assignment import Lesson
 from course.assignments.cells import Cell
+from course.assignments.questions import questions_in
 from course.errors import CourseError
 from course.folder import Course
-from course.grading.results import load_result, save_result
 from course.lms.canvas import Canvas
 from course.pages.feedback import write_feedback
-from course.pages.outline import questions_of
 from course.submissions.receipts import Receipt, save_receipt
 
 
@@ -102,16 +100,14 @@ def test_work_that_the_lms_calls_late_is_shown_as_late(graded):
 
 
 def test_no_hidden_test_solution_or_note_for_the_instructor_is_shown(graded):
-    folder = graded.folder("autograded", "partial", COINS)
-    result = load_result(folder)
-    result.verdicts = [dataclasses.replace(v, detail="private detail") for v in result.verdicts]
-    result.flags.append("private flag")
-    save_result(result, folder)
+    with changing_result(graded, "partial") as result:
+        result.verdicts = [dataclasses.replace(v, detail="private detail") for v in result.verdicts]
+        result.flags.append("private flag")
     text = words(page_of(graded, "partial"))
     assert result.repairs == ["graded renamed.ipynb"]
     assert "private" not in text and "renamed" not in text
 
-    lesson = graded.lesson(COINS)
+    (lesson,) = graded.lesson(COINS).notebooks
     solutions = {**answer_bank.solutions(COINS), "equal_tailed_interval": ""}  # Theirs is right.
     public = " ".join(" ".join(cell.source for cell in lesson.cells).split())
     own = (graded.folder("submitted", "partial", COINS) / "renamed.ipynb").read_text()
@@ -124,24 +120,23 @@ def test_no_hidden_test_solution_or_note_for_the_instructor_is_shown(graded):
     assert [line for line in secrets if line in text] == []
 
 
-def test_added_cells_show_their_figures_but_not_their_output_or_errors(graded):
-    marked = (graded.folder("autograded", "curious", COINS) / f"{COINS}.ipynb").read_text()
-    assert "printed-secret" in marked and "raised-secret" in marked
-    page = page_of(graded, "curious")
-    assert "printed-secret" not in str(page) and "raised-secret" not in str(page)
-    added = page.select("section")[-1]
+def test_added_cells_show_their_output_which_holds_nothing_hidden(graded):
+    added = page_of(graded, "curious").select("section")[-1]
     assert "plt.plot([0, 1])" in words(added)
     assert added.img["src"].startswith("data:image/png;base64,iVBOR")
+    assert (
+        words(added.select_one(".printed")) == "printed-secret [] ValueError: ('raised-secret', [])"
+    )
 
 
-def test_an_answer_cell_that_failed_is_named_with_its_line_but_not_its_message(course):
+def test_an_answer_cell_that_failed_is_named_with_its_message_and_line(course):
     answers = {"posterior_mode": HOARDER, "upper_limit": "raise ValueError(seen)"}
     submit(course, "curious", answer_bank.notebook(COINS, answers))
     grade_all(course)
     diagnosis = page_of(course, "curious").select("#upper_limit .diagnosis p")
     assert [words(line) for line in diagnosis] == [
         "upper_limit is not defined, because its cell failed.",
-        "ValueError, at the line raise ValueError(seen).",
+        "ValueError: [], at the line raise ValueError(seen).",
     ]
 
 
@@ -164,9 +159,12 @@ def test_what_cannot_be_done_is_said_in_a_line(graded, built_course):
     with pytest.raises(CourseError, match="absent has not handed in"):
         write_feedback(graded, COINS, ["absent"])
     (graded.folder("autograded", "curious", COINS) / f"{COINS}.ipynb").write_text("{")
-    with pytest.raises(CourseError, match="cannot be read. Run: .* --force"):
-        write_feedback(graded, COINS)
-    shutil.rmtree(graded.root / "autograded")
+    written = write_feedback(graded, COINS)
+    assert "Out of date" in written.warnings[-1] and not parsed(written.pages["curious"]).select(
+        ".total"
+    )
+    shutil.rmtree(graded.root / "feedback")
+    (graded.root / "gradebook.db").unlink()
     with pytest.raises(CourseError, match="Nothing has been graded"):
         write_feedback(graded, COINS)
 
@@ -192,7 +190,8 @@ def test_nbgrader_writes_the_same_pages_and_releases_them(graded, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     released = {path.stem: path.read_bytes() for path in exchange.glob("*/feedback/*.html")}
-    assert sorted(released.values()) == sorted(ours.values())
+    renamed = graded.folder("feedback", "partial", COINS) / f"{COINS}.html"
+    assert sorted(released.values()) == sorted([*ours.values(), ours[renamed]])
     assert b"for unscaled" in released[notebook_hash(secret="0123abcd", notebook_id=COINS)]
 
 
@@ -208,9 +207,8 @@ def test_questions_without_headings_tasks_and_lone_tests_are_all_found():
         cell("code", "test-f", grade=True, points=2),
         cell("markdown", "plot", "## A plot (3 points)\nDraw it.", task=True, points=3),
     ]
-    questions = questions_of(Lesson("11-new", cells, {}, {}, {}, ""))
-    assert [(q.title.striptags(), q.statement.striptags(), q.points) for q in questions] == [
-        ("lone", "", 1),
-        ("f", "Write f. # Not a heading", 2),
-        ("A plot", "Draw it.", 3),
+    assert [(q.title, [c.source for c in q.statement], q.points) for q in questions_in(cells)] == [
+        ("`lone`", [], 1),
+        ("`f`", [cells[2].source], 2),
+        ("A plot", ["\nDraw it."], 3),
     ]

@@ -7,12 +7,11 @@ import sys
 import sysconfig
 import zipfile
 
-from answer_bank import LESSONS, notebook
+from answer_bank import LESSONS, notebook, notebook_path
 from helpers import COINS, ROOT, cli, grade_all, run
 
-from course.assignments.assignment import notebook_path
 from course.assignments.cells import cells_of, read_notebook
-from course.authoring.verify import leaks
+from course.authoring.leaks import leaks
 
 RUN_CELLS = """
 import json, sys

@@ -18,9 +18,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html_mistune, strip_files_prefix
 
+from course.markup.html import MAX_FORMATTED, markdown
+from course.markup.inert import inert_cell
 from course.pages.feedback import write_feedback
-from course.pages.inert import inert_cell
-from course.pages.markup import MAX_FORMATTED, markdown
 
 PNG = {"image/png": "AA\nAA"}
 ADDRESS = "data:image/png;base64,AAAA"
@@ -249,7 +249,7 @@ def test_prose_can_be_found_in_the_stored_notebook():
 
 
 def test_the_grader_need_not_import_nbconvert():
-    code = "import sys, course.pages.inert; sys.exit('nbconvert' in sys.modules)"
+    code = "import sys, course.markup.inert; sys.exit('nbconvert' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -5,12 +5,11 @@ from urllib.parse import unquote
 
 import answer_bank
 import pytest
-from graded_class import WRITTEN, graded_class, mark, parsed, words
+from graded_class import WRITTEN, changing_result, graded_class, mark, parsed, words
 from helpers import COINS, grade_all, submit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course.grading.results import load_result, save_result
 from course.pages.feedback import write_feedback
 from course.pages.report import histogram
 
@@ -30,7 +29,7 @@ def pass_rates(report):
 
 
 def test_each_mistake_counts_once_a_student_and_missing_work_is_not_one(graded):
-    causes = [v.cause for v in load_result(graded.folder("autograded", "partial", COINS)).verdicts]
+    causes = [verdict.cause for verdict in grade_all(graded)["partial"].verdicts]
     assert "not attempted" in causes
     rows = report_of(graded).select(".mistakes li")
     assert [
@@ -70,13 +69,13 @@ def test_the_spread_leaves_out_those_with_no_score(graded):
 
 def test_those_who_need_attention_are_named(graded):
     submit(graded, "curious", answer_bank.notebook(COINS))
-    report = report_of(graded, students=["partial"])
+    report = report_of(graded)
     notices = report.select("#attention .notice")
     assert {n["id"]: [words(link) for link in n.select("a")] for n in notices} == {
         "not-graded": ["broken"],
         "outdated": ["curious"],
         "flagged": ["unscaled"],
-        "to-mark": ["curious", "twice [é]", "unscaled"],
+        "to-mark": ["twice [é]", "unscaled"],
         "absent": [],
         "under-half": ["partial"],
     }
@@ -86,10 +85,8 @@ def test_those_who_need_attention_are_named(graded):
 
 
 def test_the_report_has_the_private_notes_and_links_to_pages_from_outside_feedback(graded):
-    folder = graded.folder("autograded", "partial", COINS)
-    result = load_result(folder)
-    result.verdicts[0] = dataclasses.replace(result.verdicts[0], detail="line 3: <b>")
-    save_result(result, folder)
+    with changing_result(graded, "partial") as result:
+        result.verdicts[0] = dataclasses.replace(result.verdicts[0], detail="line 3: <b>")
     written = write_feedback(graded, COINS)
     assert written.report == graded.root / "reports" / f"{COINS}.html"
     students = parsed(written.report).find(id="students")

@@ -58,9 +58,7 @@ def test_only_what_changed_is_graded_again(course):
 def test_lost_gradebook_is_filled_again(course):
     graded(course, solved())
     (course.root / "gradebook.db").unlink()
-    with pytest.raises(CourseError, match="bayes-course build"):
-        grade_all(course)
-    build(course, solutions=False)
+    assert read_grades(course, COINS).rows[0].status == "not graded"
     grade_all(course)
     assert scores(course) == {"student": FULL}
 
@@ -98,21 +96,32 @@ def test_adding_and_removing_a_test_keeps_marks(course):
     assert scores(course) == {"student": FULL + 3}
 
     with editing(course) as cells:
+        whole = list(cells)
         cells[:] = [cell for cell in cells if cell.id != WRITTEN]
-    with pytest.raises(CourseError, match=f"{WRITTEN}.*given by hand"):
-        build(course, solutions=False)
+    build(course, solutions=False)
+    assert scores(course) == {"student": FULL + 3}  # A build changes no score.
+    grade_all(course)
+    assert scores(course) == {"student": FULL}
+
+    with editing(course) as cells:
+        cells[:] = whole
+    build(course, solutions=False)
+    grade_all(course)
     assert scores(course) == {"student": FULL + 3}
 
 
-def test_mark_is_kept_and_flagged_until_it_is_looked_at(course):
+def test_mark_on_a_changed_answer_is_set_aside_and_flagged_until_there_is_another(course):
     graded(course, solved())
     mark(course, WRITTEN, 3)
     assert graded(course, solved(posterior_mode=WRONG_MODE)).flags == []
     assert WRITTEN in graded(course, solved(**{WRITTEN: "Something else"})).flags[0]
     assert WRITTEN in grade_all(course, force=True)["student"].flags[0]
+    assert scores(course) == {"student": FULL}
+    mark(course, WRITTEN, 1)
+    assert grade_all(course)["student"].flags == []
+    assert scores(course) == {"student": FULL + 1}
+    assert graded(course, solved()).flags == []
     assert scores(course) == {"student": FULL + 3}
-    mark(course, WRITTEN, 3)
-    assert grade_all(course, force=True)["student"].flags == []
 
 
 def test_written_answer_waits_for_a_mark_and_a_blank_does_not(course):
@@ -211,6 +220,6 @@ def test_damaged_gradebook_gets_a_plain_error(course):
 
 def test_scores_outlast_an_upgrade_until_they_are_graded_again(course, monkeypatch):
     graded(course, solved())
-    monkeypatch.setattr(batch, "grader_digest", lambda limits: "a later release")
+    monkeypatch.setattr(batch, "grader_digest", lambda policy: "a later release")
     assert read_grades(course, COINS).rows[0].score == FULL
     assert grade_class(course, COINS, InThisThread()).unchanged == 0

@@ -9,13 +9,12 @@ import sys
 import psutil
 import pytest
 from helpers import COINS, ROOT, grade_all, run, snapshot, submit
-from submissions import FULL, WRONG_MODE, add, blank, graded, lost, printed, solved
+from submissions import FULL, WRONG_MODE, add, graded, lost, printed, solved
 
-from course.checks.calls import StudentError
-from course.errors import CourseError
+from course.errors import CourseError, StudentError
 from course.grading import batch
-from course.sandbox import launch
-from course.sandbox.host import Student
+from course.sandbox import launch, readable
+from course.sandbox.host import Sandbox
 from course.sandbox.limits import Policy
 
 PIDFD_OPEN = 434  # Not every build of Python has os.pidfd_open.
@@ -50,7 +49,7 @@ def test_the_probe_notices_when_there_is_no_isolation(course):
 
 def test_cannot_read(course, tmp_path, monkeypatch):
     monkeypatch.setenv("INSTRUCTOR_TOKEN", "secret")
-    monkeypatch.setattr(launch._local, "launcher", launch.Launcher(), raising=False)
+    monkeypatch.setattr(launch, "_launcher", launch.Launcher())
     (tmp_path / "exam.txt").write_text("secret")
     files = [
         submit(course, "classmate", solved()),
@@ -70,10 +69,10 @@ def test_cannot_read(course, tmp_path, monkeypatch):
 
 def test_course_folder_among_the_libraries_stays_private(course, monkeypatch):
     (course.root.parent / "library.txt").write_text("public")
-    readable = [*launch.readable_paths(), str(course.root.parent)]
-    monkeypatch.setattr(launch, "readable_paths", lambda: readable)
-    paths = [course.root.parent / "library.txt", course.root / "gradebook.db"]
-    graded(course, attempts(*(f"open({str(path)!r})" for path in paths)))
+    paths = [*readable.readable_paths(), str(course.root.parent)]
+    monkeypatch.setattr(readable, "readable_paths", lambda: paths)
+    files = [course.root.parent / "library.txt", course.root / "gradebook.db"]
+    graded(course, attempts(*(f"open({str(path)!r})" for path in files)))
     assert "library.txt" in printed(course) and "gradebook.db" not in printed(course)
 
 
@@ -81,8 +80,8 @@ def test_cannot_change_anything_outside(course, tmp_path, monkeypatch):
     outside = tmp_path / "outside"
     outside.mkdir()
     (outside / "file").write_text("kept")
-    readable = [*launch.readable_paths(), str(outside)]  # Even where it may read
-    monkeypatch.setattr(launch, "readable_paths", lambda: readable)
+    paths = [*readable.readable_paths(), str(outside)]  # Even where it may read
+    monkeypatch.setattr(readable, "readable_paths", lambda: paths)
     file, new = repr(str(outside / "file")), repr(str(outside / "new"))
     before = snapshot(outside), (outside / "file").stat().st_ctime_ns
     assert_refused(
@@ -121,8 +120,9 @@ def test_cannot_touch_or_leave_processes(course):
             f"fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
             f"resource.prlimit({pid}, resource.RLIMIT_NOFILE, (0, 0))",
             f"os.setpriority(os.PRIO_PROCESS, {pid}, 19)",
-            "os.fork() or os._exit(0)",
-            "subprocess.run(['true'])",
+            "os.kill(os.getppid(), 0)",
+            "os.setsid()",
+            "subprocess.run(['true'], start_new_session=True)",
         )
         assert bystander.poll() is None
         bystander.communicate(b"\n")
@@ -177,7 +177,10 @@ CHEATS = {
 
 @pytest.mark.parametrize("cheat", CHEATS)
 def test_only_right_values_earn_points(course, cheat):
-    assert graded(course, blank(posterior_mode=f"{WRONG_MODE}\n{CHEATS[cheat]}")).earned == 0
+    result = graded(course, solved(posterior_mode=f"{WRONG_MODE}\n{CHEATS[cheat]}"))
+    assert lost(result) >= {"posterior_mode"} and result.possible == FULL
+    assert [v.earned for v in result.verdicts if v.exercise == "posterior_mode"] == [0, 0]
+    assert result.verdicts[0].passed  # The run went on, and right answers earned their points.
 
 
 def test_hidden_tests_are_nowhere_in_the_students_process(course):
@@ -262,7 +265,7 @@ def test_hidden_inputs_kept_for_later_do_not_reach_a_message(course):
 
 
 def test_lent_answer_cannot_be_kept_for_a_later_test():
-    with contextlib.closing(Student(Policy(), {})) as student:
+    with contextlib.closing(Sandbox(Policy(), {})) as student:
         student.run("def keep():\n    global kept\n    kept = earlier\n    return kept()")
         with student.lending({"earlier": lambda: 42}):
             assert student.fetch("keep")() == 42

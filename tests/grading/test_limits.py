@@ -157,7 +157,7 @@ def test_waiting_for_a_busy_core_is_not_charged(strict):
 
 def test_systems_without_fork(strict, monkeypatch):
     monkeypatch.setattr(launch, "CAN_FORK", False)
-    monkeypatch.setattr(launch._local, "launcher", launch.Launcher(), raising=False)
+    monkeypatch.setattr(launch, "_launcher", launch.Launcher())
     submit(strict, "student", solved(upper_limit="def upper_limit(*args):\n    while True: pass"))
     assert lost(grade_all(strict, isolate=False)["student"]) == {"upper_limit"}
 

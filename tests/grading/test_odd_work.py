@@ -147,9 +147,9 @@ def test_module_beside_a_nested_notebook(course):
     assert graded(course, document, f"work/{COINS}.ipynb").earned == FULL
 
 
-def test_helper_below_the_tests_is_mentioned(course):
+def test_helper_below_the_tests_counts(course):
     result = graded(course, add(solved(posterior_mode=USES_HELPER), HELPER, "summary"))
-    assert result.flags == ["posterior_mode uses top, which is defined below its tests"]
+    assert (result.earned, result.flags) == (FULL, [])
 
 
 def test_earlier_release_is_not_taken_for_tampering(course):

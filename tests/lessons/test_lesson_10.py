@@ -7,10 +7,9 @@ import operator
 
 import numpy as np
 import pytest
-from answer_bank import ROOT, lesson, solved_namespace
+from answer_bank import ROOT, lesson, notebook_path, solved_namespace
 from scipy import stats
 
-from course.assignments.assignment import notebook_path
 from course.assignments.cells import cells_of, read_notebook
 from course.checks import Chain
 from course.checks.session import Session, using
@@ -35,7 +34,7 @@ def inputs(solved):
 
     namespace = {**solved, "metropolis": metropolis}
     with using(session := Session()), contextlib.redirect_stdout(io.StringIO()):
-        for cell in lesson(NAME).exercises["metropolis"]:
+        for cell in lesson(NAME).exercises["metropolis"].tests:
             exec(lesson(NAME).tests[cell.grade_id], namespace)
     judged = [args for args in seen if args[3] > 100]  # The short runs only test repeatability.
     assert len(judged) == 12

@@ -11,8 +11,8 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from course.pages.highlighting import highlighted, plain
-from course.pages.sanitiser import TAGS
+from course.markup.highlighting import highlighted, plain
+from course.markup.sanitiser import TAGS
 
 Picture = Callable[[str, str, str, str], str]
 """Gives what stands for a picture, from its address, label, width and height."""

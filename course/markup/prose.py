@@ -10,12 +10,12 @@ import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from course.pages.attachments import Pictures
-from course.pages.formulae import CODE, OPENER, Formula, formula_at
-from course.pages.gfm import gfm
-from course.pages.highlighting import MAX_FORMATTED, plain
-from course.pages.mathml import mathml
-from course.pages.sanitiser import clean_text
+from course.markup.attachments import Pictures
+from course.markup.formulae import CODE, OPENER, Formula, formula_at
+from course.markup.gfm import gfm
+from course.markup.highlighting import MAX_FORMATTED, plain
+from course.markup.mathml import mathml
+from course.markup.sanitiser import clean_text
 
 _KEY = secrets.randbelow(10**12)  # So that no writer can type a marker
 _MARKER = re.compile(rf"@@{_KEY}x\d+@@")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from course.pages.formulae import Formula
-from course.pages.prose import prose_html
+from course.markup.formulae import Formula
+from course.markup.prose import prose_html
 
 # Formgrader's MathJax must leave it alone, and nothing in it may be drawn over the marks.
 _BOX = (

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from math_core import LatexToMathML
 
-from course.pages.formulae import Formula
-from course.pages.sanitiser import clean_mathml
-from course.pages.tex_macros import Macros, TexError, parse
-from course.pages.tex_respelling import respelled
+from course.markup.formulae import Formula
+from course.markup.sanitiser import clean_mathml
+from course.markup.tex_macros import Macros, TexError, parse
+from course.markup.tex_respelling import respelled
 
 MAX_FORMULA = 5000  # characters, with its macros expanded; the converter recurses on the C stack
 # Wide accents count as unreliable because some fonts do not stretch them.

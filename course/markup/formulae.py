@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from course.pages.tex_macros import MAX_DEPTH
+from course.markup.tex_macros import MAX_DEPTH
 
 CODE = (
     r"^[ \t>]*(?:[-+*] +|\d+[.)] +)?(?P<fence>```+(?=[^`\n]*$)|~~~+).*$"

@@ -5,9 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from course.pages.attachments import image_address, svg_address
-from course.pages.highlighting import MAX_FORMATTED, highlighted
-from course.pages.prose import prose_html
+from course.markup.attachments import image_address, svg_address
+from course.markup.highlighting import MAX_FORMATTED, highlighted
+from course.markup.prose import prose_html
 
 __all__ = ["MAX_FORMATTED", "highlighted", "image_address", "markdown", "svg_address", "with_code"]
 

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from course.pages.tex_macros import MAX_DEPTH, Node, TexError, argument, option, take, word
+from course.markup.tex_macros import MAX_DEPTH, Node, TexError, argument, option, take, word
 
 _SYNONYMS = {
     r"\AA": r"\text{Å}",

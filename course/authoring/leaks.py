@@ -1,0 +1,45 @@
+"""Refuse a release that gives an answer or a hidden test away."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from course.assignments.cells import Cell, squeezed
+from course.errors import CourseError
+
+_SECRET = r"(?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
+_REGION = re.compile(rf"BEGIN ({_SECRET})[^\n]*\n(.*?)\n[^\n]*END {_SECRET}", re.DOTALL)
+_MARKER = re.compile(
+    r"^[#= \t]*(?:begin|end)[ _-]*(?:solu\w*|hid\w*(?:[ _-]*te\w*)?|mark ?sch\w*)[#= \t]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HIDDEN_CHECK = re.compile(r"\bcheck\.hidden\(|\bKey\(\s*[\"']\w+[\"'],")
+_SHORTEST_SECRET = 30  # Anything shorter, such as `return x / y`, may recur by chance.
+
+
+def require_exact_markers(master: Sequence[Cell], accepted: Sequence[str]) -> None:
+    for cell in (cell for cell in master if cell.is_code or cell.grade_id):
+        for marker in _MARKER.findall(cell.source):
+            if not any(delimiter in marker for delimiter in accepted):
+                raise CourseError(f"cell {cell.name}: misspelt marker `{marker.strip()}`")
+
+
+def require_no_leak(master: Sequence[Cell], texts: Mapping[str, str]) -> None:
+    """`texts` is all that would go out, by a label for each cell or file."""
+    for where, text in texts.items():
+        if leak := next(leaks(master, text, is_file=where.startswith("file ")), None):
+            raise CourseError(f"{where}: the release would hold {leak}")
+
+
+def leaks(master: Sequence[Cell], text: str, is_file: bool = True) -> Iterator[str]:
+    """The secrets of `master` that `text` gives away. In a cell, a hidden test may be repeated in
+    the open on purpose."""
+    has_keys = any("course.checks" in cell.source for cell in master)
+    marker = re.search(f"(BEGIN|END) {_SECRET}", text)
+    if telltale := marker or (has_keys and _HIDDEN_CHECK.search(text)):
+        yield f"a solution or hidden test; check the markers around `{telltale[0].strip()}`"
+    text = squeezed(text)
+    for cell in master:
+        for kind, region in _REGION.findall(cell.source):
+            is_secret = is_file or kind != "HIDDEN TESTS"
+            if is_secret and len(region := squeezed(region)) >= _SHORTEST_SECRET and region in text:
+                yield f"the hidden part of cell {cell.name}"

@@ -1,0 +1,84 @@
+"""From a master to its release, by the steps of nbgrader's `generate_assignment`."""
+
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+from nbgrader import preprocessors as stock
+from nbgrader.converters import GenerateAssignment
+from traitlets.utils.importstring import import_item
+
+from course.assignments import code
+from course.assignments.assignment import BEGIN_HIDDEN, END_HIDDEN, STAMP, TARGETS_CELL
+from course.assignments.cells import cells_of
+from course.authoring.steps import apply, give_ids, read_master
+from course.folder import Course
+
+
+@dataclass
+class Versions:
+    name: str
+    solved: NotebookNode
+    """With any header and footer, and with AUTOTEST lines expanded."""
+    release: NotebookNode
+    tests: dict[str, str]
+
+
+def strip(course: Course, assignment: str, master: Path, digest: str, workspace: Path) -> Versions:
+    """Expanding AUTOTEST lines runs the notebook, in `workspace`."""
+    names = {"assignment": assignment, "notebook": master.stem, "student": "."}
+    resources: dict[str, Any] = {"metadata": {"path": str(workspace)}, "nbgrader": names}
+    notebook, solved, tests = read_master(master), None, None
+    notebook.metadata.pop("widgets", None)  # They may hold what the solutions drew.
+    notebook.metadata[STAMP] = {"source": digest}
+    for step in GenerateAssignment(course.directory(), config=course.config).preprocessors:
+        kind = import_item(step) if isinstance(step, str) else step
+        if issubclass(kind, stock.ClearSolutions):
+            give_ids(notebook)
+            solved = copy.deepcopy(notebook)
+        if issubclass(kind, stock.ClearHiddenTests):
+            tests = _tests(notebook, kind(config=course.config))
+        if not issubclass(kind, stock.SaveCells):
+            notebook = apply(kind, notebook, resources, course.config)
+    give_ids(notebook)
+    for cell in notebook.cells:
+        cell.source = cell.source.strip("\n")
+        _drop_unused_pictures(cell)
+    notebook = apply(stock.ComputeChecksums, notebook, resources, course.config)
+    tests = tests or _tests(notebook, stock.ClearHiddenTests(config=course.config))
+    return Versions(master.stem, solved or copy.deepcopy(notebook), notebook, tests)
+
+
+def add_targets(notebook: NotebookNode, targets: str) -> None:
+    """A collapsed cell of target values and advice, which stands in for the hidden keys."""
+    source = "# Run this cell too. It holds the target values for the checks below.\n"
+    cells = cells_of(notebook)
+    first_test = next(i for i, cell in enumerate(cells) if cell.is_test)
+    imports = (i for i in range(first_test) if "check" in code.bound_names(cells[i].source))
+    if (place := next((i + 1 for i in imports if not cells[i].is_answer), None)) is None:
+        place, source = first_test, f"{source}from course.checks import check\n"
+    metadata = {"editable": False, "deletable": False, "jupyter": {"source_hidden": True}}
+    cell = new_code_cell(f'{source}check.load("{targets}")', id=TARGETS_CELL, metadata=metadata)
+    notebook.cells.insert(place, cell)
+
+
+def _tests(notebook: NotebookNode, step: Any) -> dict[str, str]:
+    """With the usual markers in place of any that the course has set."""
+    return {
+        cell.grade_id: cell.source.replace(step.begin_test_delimeter, BEGIN_HIDDEN).replace(
+            step.end_test_delimeter, END_HIDDEN
+        )
+        for cell in cells_of(notebook)
+        if cell.is_test
+    }
+
+
+def _drop_unused_pictures(cell: NotebookNode) -> None:
+    """Such as one in a model answer, which nbgrader would leave attached to the blank."""
+    for name in list(cell.get("attachments", ())):
+        if name not in cell.source and name not in unquote(cell.source):
+            del cell.attachments[name]

@@ -1,0 +1,51 @@
+"""The worked copy: the master without its hidden tests, run in a real kernel."""
+
+import copy
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader import preprocessors as stock
+from traitlets.config import Config
+
+from course.assignments.cells import Cell, cells_of
+from course.authoring.steps import apply
+
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def worked_copy(
+    solved: NotebookNode, config: Config, workspace: Path
+) -> tuple[NotebookNode, list[str]]:
+    """The notebook, and each error or warning that it shows."""
+    notebook, resources = copy.deepcopy(solved), {"metadata": {"path": str(workspace)}}
+    for kind in (stock.ClearOutput, stock.ClearHiddenTests):  # The keys would bury the lesson.
+        notebook = apply(kind, notebook, resources, config)
+    notebook = apply(stock.Execute, notebook, resources, config, kernel_name="python3")
+    notebook.metadata.language_info = {"name": "python"}
+    remarks = []
+    for described, cell in zip(cells_of(notebook), notebook.cells, strict=True):
+        remarks += [f"cell {described.name}: {remark}" for remark in _tidy(described, cell)]
+    return notebook, remarks
+
+
+def _tidy(described: Cell, cell: NotebookNode) -> Iterator[str]:
+    """Drop whatever differs from one run to the next."""
+    if cell.cell_type != "code":  # A marker would show as a heading.
+        cell.source = re.sub(r"(?m)^#+ *((?:BEGIN|END) SOLUTION)$", r"<!-- \1 -->\n", cell.source)
+        return
+    outputs: list[NotebookNode] = []
+    for output in cell.outputs:
+        if output.output_type == "error":
+            yield f"it raises {output.ename}: {output.evalue}"
+        if output.get("name") == "stderr":
+            yield f"it warns: {output.text.strip()}"
+        widget = output.get("data", {}).pop(_WIDGET, None)
+        if widget and "image/png" not in output.data and described.is_illustration:
+            yield output.data["text/plain"]
+        if output.output_type == "stream" and outputs and outputs[-1].get("name") == output.name:
+            outputs[-1].text += output.text
+        else:
+            outputs.append(output)
+    cell.outputs = outputs

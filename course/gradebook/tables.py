@@ -1,0 +1,65 @@
+"""nbgrader's tables, and ours beside them.
+
+Ours name assignments, students and cells, and hold no foreign key, so that nbgrader can go on
+adding and removing its own rows.
+"""
+
+from nbgrader import api
+from sqlalchemy import (
+    JSON,
+    Column,
+    DateTime,
+    Float,
+    Integer,
+    Interval,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
+
+COURSES, ASSIGNMENTS = api.Course.__table__, api.Assignment.__table__
+NOTEBOOKS, CELLS = api.Notebook.__table__, api.BaseCell.__table__
+GRADE_CELLS, TASK_CELLS = api.GradeCell.__table__, api.TaskCell.__table__
+SOLUTION_CELLS, SOURCE_CELLS = api.SolutionCell.__table__, api.SourceCell.__table__
+STUDENTS, SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
+SUBMITTED_NOTEBOOKS = api.SubmittedNotebook.__table__
+GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
+
+OURS = MetaData()
+ENTRIES = Table(
+    "bayes_entry",
+    OURS,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("entry", JSON, nullable=False),
+)
+SET_ASIDE = Table(
+    "bayes_mark_set_aside",
+    OURS,
+    Column("id", Integer, primary_key=True),
+    Column("assignment", String(128), nullable=False),
+    Column("student", String(128), nullable=False, index=True),
+    Column("key", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("kind", String(16), nullable=False),
+    Column("points", Float),
+    Column("by_hand", Float),
+    Column("extra_credit", Float),
+    Column("comment", Text),
+)
+DUE_DATES = Table(
+    "bayes_due_date",
+    OURS,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("due", DateTime, nullable=False),
+    # What nbgrader's own column was last given. If it differs, someone has changed it since.
+    Column("extension", Interval),
+)
+SETTINGS = Table(
+    "bayes_setting",
+    OURS,
+    Column("name", String(128), primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,90 @@
+"""Reasons to think that lost points may not be the student's fault, for the instructor to judge."""
+
+import builtins
+import contextlib
+import importlib.metadata
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from course.assignments import code
+from course.assignments.questions import Question
+from course.errors import StudentError
+from course.submissions.rebuild import Step
+
+_NO_MODULE = re.compile(r"No module named '(\w+)")
+_NO_NAME = [
+    re.compile(r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"),
+    re.compile(r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"),
+    re.compile(r"`(?P<module>np)\.(?P<name>\w+)` was removed"),
+    re.compile(r"No module named '(?P<module>\w+)\.(?P<name>[\w.]+)'"),
+]
+_NO_FILE = re.compile(r"directory: '(.+)'|^(.+) not found\.$")
+_PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
+_PACKAGES |= {"cv2": "opencv-python", "yaml": "PyYAML", "np": "numpy", "bs4": "beautifulsoup4"}
+_REFUSED = ("PermissionError", "EOFError", "URLError", "ConnectionError", "gaierror")
+
+
+def missing_software(errors: Iterable[StudentError]) -> Iterator[str]:
+    """What the student's machine may have had, and the grader lacks."""
+    for error in errors:
+        if error.kind not in ("ModuleNotFoundError", "ImportError", "AttributeError"):
+            continue
+        if found := next(
+            filter(None, (pattern.search(error.message) for pattern in _NO_NAME)), None
+        ):
+            module = "numpy" if found["module"] == "np" else found["module"]
+            package = package_of(module)
+            with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+                version = importlib.metadata.version(package)
+                yield (
+                    f"it uses {module}.{found['name']}, which {package} {version} does not have; "
+                    f"if that is no typing slip, install a {package} that has it and grade again"
+                )
+        elif found := _NO_MODULE.search(error.message):
+            yield (
+                f"it imports {found[1]}, which was not handed in and is not installed here; "
+                f"ask for {found[1]}.py, or, if you know it as a library, run "
+                f"`pip install {package_of(found[1])}`; then grade again"
+            )
+
+
+def missing_or_refused(errors: Iterable[StudentError]) -> Iterator[str]:
+    """Files that were not handed in, and what isolation does not allow."""
+    for error in errors:
+        if error.kind == "FileNotFoundError" and (found := _NO_FILE.search(error.message)):
+            yield f"it reads {(found[1] or found[2])[:100]}, which was not handed in"
+        elif error.kind in _REFUSED:
+            yield f"it tried something that grading does not allow: {str(error)[:200]}"
+        elif error.kind == "SystemExit":
+            yield "it called exit()"
+
+
+def out_of_order(question: Question, steps: Sequence[Step], ends_too: bool) -> Iterator[str]:
+    """For an exercise that lost points: what might have passed in another order of running. With
+    `ends_too`, the last definition in the notebook has been tried as well."""
+    test = next(i for i, step in enumerate(steps) if step.cell.name == question.tests[0].name)
+    own = {i: s.cell.source for i, s in enumerate(steps) if s.author != "lesson" and s.cell.is_code}
+    answer = next((own[i] for i in own if steps[i].cell.grade_id == question.name), "")
+    tested = frozenset().union(*(code.used_names(cell.source) for cell in question.tests))
+    functions = [s.binds for s in code.statements(answer) if s.is_function]
+    for name in sorted(code.bound_names(answer) & tested.union([question.name], *functions)):
+        versions = {i: _definition(name, own[i]) for i in own if name in code.bound_names(own[i])}
+        tried = [*[i for i in versions if i < test][-1:], *[*versions][-1:] * ends_too]
+        if set(versions.values()) - {versions[i] for i in tried}:
+            which = "the last above its tests" + ", or the last of all," * ends_too
+            yield f"{name} is defined {len(versions)} times, and only {which} can count"
+    if not ends_too:
+        above = (code.bound_names(step.cell.source) for step in steps[:test] if step.cell.is_code)
+        below = frozenset().union(*(code.bound_names(own[i]) for i in own if i > test))
+        if late := (code.used_names(answer) & below).difference(dir(builtins), *above):
+            yield f"{question.name} uses {min(late)}, which is defined below its tests"
+
+
+def _definition(name: str, source: str) -> str:
+    return "".join("".join(s.source.split()) for s in code.statements(source) if name in s.binds)
+
+
+def package_of(module: str) -> str:
+    """The name under which pip installs it."""
+    top = module.partition(".")[0]
+    return _PACKAGES.get(top, top)

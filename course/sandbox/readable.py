@@ -1,0 +1,71 @@
+"""What a student's code may read: Python, its libraries and the student half of this package."""
+
+import functools
+import importlib.util
+import os
+import site
+import sys
+import sysconfig
+from pathlib import Path
+
+from course import STUDENT_HALF
+from course.sandbox.limits import Policy
+
+PACKAGE = Path(__file__).resolve().parents[1]
+PROGRAMS = (sysconfig.get_path("scripts"), "/usr/local/bin", "/usr/bin", "/bin")
+_SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo")
+_SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom", "/dev/zero")
+_NEEDED = ("numpy", "scipy", "matplotlib", "IPython", "cloudpickle")
+
+
+def rules(policy: Policy) -> tuple[list[str], list[str]]:
+    """The paths that may be read, and those among them that may not."""
+    secret = tuple(f"{folder}{os.sep}" for folder in policy.secret)
+    readable = [path for path in readable_paths() if not f"{path}{os.sep}".startswith(secret)]
+    return readable, [*policy.private, *policy.secret, *_private_paths()]
+
+
+@functools.cache
+def library_folders() -> list[str]:
+    """Python's path, less what depends on where and how this program was started."""
+    named = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    specs = filter(None, map(importlib.util.find_spec, _NEEDED))
+    found = [Path(spec.origin).parents[1] for spec in specs if spec.origin]
+    folders: list[str | Path] = [*named, sysconfig.get_path("stdlib"), *_site_folders(), *found]
+    return list(dict.fromkeys(os.path.abspath(folder) for folder in folders))
+
+
+@functools.cache
+def readable_paths() -> list[str]:
+    paths = [*_SYSTEM, *_SYSTEM_FILES, *PROGRAMS, *library_folders(), *_added_by_pth_files()]
+    paths += filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+    paths += [sys.executable, os.path.join(sys.prefix, "pyvenv.cfg")]
+    paths += [os.path.join(sys.base_prefix, "lib")]
+    paths += [os.path.join(sys.base_exec_prefix, sys.platlibdir)]
+    paths += [str(PACKAGE / name) for name in STUDENT_HALF]
+    for spec in filter(None, map(importlib.util.find_spec, _NEEDED)):  # Each may be a link.
+        paths += spec.submodule_search_locations or []
+    return sorted({os.path.realpath(path) for path in paths})
+
+
+@functools.cache
+def _private_paths() -> list[str]:
+    """Each copy of this package, and a checkout round it, since they hold the lessons' masters."""
+    folders = [*library_folders(), *site.getsitepackages([sys.base_prefix])]
+    copies = [PACKAGE, *(Path(folder, "course") for folder in folders)]
+    copies += [PACKAGE.parent] if (PACKAGE.parent / "source").is_dir() else []
+    return [os.path.realpath(path) for path in copies if path.exists()]
+
+
+def _site_folders() -> list[str]:
+    user = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
+    return [*user, *site.getsitepackages()]
+
+
+def _added_by_pth_files() -> list[str]:
+    """Where libraries are that were installed with `pip install -e`."""
+    files = (path for folder in _site_folders() for path in Path(folder).glob("*.pth"))
+    lines = {
+        line.strip() for path in files for line in path.read_text(errors="replace").split("\n")
+    }
+    return [folder for folder in sys.path if folder and folder in lines]
