@@ -2,15 +2,22 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 from typing import Any
 
 import answer_bank
+import nbformat
+import nbgrader
 from helpers import ROOT, new_course, submit
 
 from benchmarks.measure import measure
 from course.authoring.build import build
 from course.folder import Course
+
+EXAMPLE = "ps1"
+"""nbgrader's own, with two notebooks and plain tests."""
+_GUIDE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 
 
 def simulated_submission(lesson: str, number: int) -> dict[str, Any]:
@@ -34,7 +41,7 @@ def simulated_submission(lesson: str, number: int) -> dict[str, Any]:
 
 
 def our_course(folder: Path, lesson: str, students: int) -> Course:
-    course = new_course(folder, lesson)
+    course = _with_master(folder, lesson)
     build(course, solutions=False)
     _enrol(course, lesson, students)
     return course
@@ -42,13 +49,31 @@ def our_course(folder: Path, lesson: str, students: int) -> Course:
 
 def stock_course(folder: Path, lesson: str, students: int) -> Course:
     """The same lesson and students, with nothing of ours in nbgrader's configuration."""
-    course = new_course(folder, lesson)
+    course = _with_master(folder, lesson)
     (folder / "nbgrader_config.py").write_text("c = get_config()\n")
     measure("nbgrader", "generate_assignment", lesson, cwd=folder)
     _enrol(course, lesson, students)
     return Course.open(folder)
 
 
+def _with_master(folder: Path, lesson: str) -> Course:
+    if lesson != EXAMPLE:
+        return new_course(folder, lesson)
+    course = new_course(folder)
+    shutil.copytree(_GUIDE / "source" / EXAMPLE, folder / "source" / EXAMPLE)
+    return course
+
+
 def _enrol(course: Course, lesson: str, students: int) -> None:
     for number in range(students):
-        submit(course, f"student{number:04}", simulated_submission(lesson, number), lesson=lesson)
+        student = f"student{number:04}"
+        if lesson != EXAMPLE:
+            submit(course, student, simulated_submission(lesson, number), lesson=lesson)
+            continue
+        # nbgrader's two example students by turns, with no two copies alike
+        for path in (_GUIDE / "submitted" / ("hacker", "bitdiddle")[number % 2]).glob("*/*.ipynb"):
+            notebook = nbformat.read(path, 4)
+            for cell in notebook.cells:
+                if cell.metadata.get("nbgrader", {}).get("solution") and cell.cell_type == "code":
+                    cell.source += f"\n# Student {number}"
+            submit(course, student, notebook, path.name, lesson)

@@ -1,6 +1,6 @@
 """`bayes-course grade` against stock `nbgrader autograde`, whole command against whole command.
 
-python -m benchmarks.grading [LESSON...]   100 submissions of each lesson
+python -m benchmarks.grading [LESSON...]   100 submissions of each, and of nbgrader's ps1
 python -m benchmarks.grading --scale       100 against 1,000, and a second run
 """
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from answer_bank import LESSONS
 from helpers import COINS
 
-from benchmarks.classes import our_course, stock_course
+from benchmarks.classes import EXAMPLE, our_course, stock_course
 from benchmarks.measure import measure
 from course.assignments.loading import resolve_name
 
@@ -21,9 +21,9 @@ CLASS = 100
 
 def compare(lesson: str, sample: int, scratch: Path) -> None:
     ours = our_course(scratch / "ours", lesson, CLASS).root
-    copy = shutil.copytree(ours, scratch / "one-job")
-    two = measure("bayes-course", "grade", lesson, "--jobs", 2, cwd=ours).seconds
-    one = measure("bayes-course", "grade", lesson, "--jobs", 1, cwd=copy).seconds
+    copy = shutil.copytree(ours, scratch / "through-nbgrader")
+    direct = measure("bayes-course", "grade", lesson, "--jobs", 2, cwd=ours).seconds
+    through = measure("nbgrader", "autograde", lesson, cwd=copy).seconds
 
     stock = stock_course(scratch / "stock", lesson, sample).root
     sampled = measure("nbgrader", "autograde", lesson, cwd=stock).seconds
@@ -31,8 +31,8 @@ def compare(lesson: str, sample: int, scratch: Path) -> None:
     start_up = measure("nbgrader", "autograde", lesson, cwd=stock).seconds
     theirs = start_up + (sampled - start_up) * CLASS / sample
     print(
-        f"| {lesson} | {theirs:.0f} s | {two:.1f} s | {theirs / two:.1f} "
-        f"| {one:.1f} s | {theirs / one:.1f} |",
+        f"| {lesson} | {theirs:.0f} s | {direct:.1f} s | {theirs / direct:.1f} "
+        f"| {through:.1f} s | {theirs / through:.1f} |",
         flush=True,
     )
 
@@ -49,7 +49,7 @@ def scale(scratch: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lessons", nargs="*", default=LESSONS)
+    parser.add_argument("lessons", nargs="*", default=[EXAMPLE, *LESSONS])
     parser.add_argument("--sample", type=int, default=6, help="how many submissions stock grades")
     parser.add_argument("--scale", action="store_true")
     options = parser.parse_args()
@@ -57,9 +57,9 @@ def main() -> None:
         if options.scale:
             scale(Path(scratch))
             return
-        print("| Lesson | Stock | Two cores | Times as fast | `--jobs 1` | Times as fast |")
+        print("| Lesson | Stock | `grade` | Times as fast | `nbgrader autograde` | Times as fast |")
         print("|---|--:|--:|--:|--:|--:|")
-        for lesson in (resolve_name(name, LESSONS) for name in options.lessons):
+        for lesson in (resolve_name(name, [EXAMPLE, *LESSONS]) for name in options.lessons):
             compare(lesson, options.sample, Path(scratch, lesson))
 
 

@@ -1,5 +1,6 @@
 """Executors for work on many notebooks."""
 
+import atexit
 import contextlib
 import gc
 import multiprocessing
@@ -18,8 +19,11 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def one_thread_for_arithmetic() -> None:
-    """Call this before NumPy is imported. Workers already use every core."""
+def tune_for_batch_work() -> None:
+    """For a command that ends when its work does. Call this before NumPy is imported."""
+    gc.set_threshold(100_000)  # Imports make no garbage, and looking for it slows them.
+    atexit.register(gc.freeze)
+    # Workers already use every core.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import re
 import symtable
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from course.quiet import quiet
@@ -41,11 +41,11 @@ class Statement:
         """An import, a function, a class or an assignment."""
         return isinstance(self.node, (*_IMPORTS, *_FUNCTIONS, ast.Assign, ast.AnnAssign))
 
-    @property
+    @functools.cached_property
     def binds(self) -> frozenset[str]:
         return bound_names(self.python)
 
-    @property
+    @functools.cached_property
     def reads(self) -> frozenset[str]:
         return used_names(self.python)
 
@@ -146,3 +146,12 @@ def bound_names(source: str) -> frozenset[str]:
 def used_names(source: str) -> frozenset[str]:
     """The global names that the cell or its functions read."""
     return _names(source)[1]
+
+
+def reachable(names: Iterable[str], cells: Sequence[str]) -> set[str]:
+    """These global names, and all that the statements which make or change them go on to read."""
+    found = set(names)
+    written = [(s.binds | s.changes, s.reads) for source in cells for s in statements(source)]
+    while more := set().union(*(reads for writes, reads in written if writes & found)) - found:
+        found |= more
+    return found

@@ -131,7 +131,10 @@ def _attempt(
 
     if not session.keys:
         return attempt([])
-    failing, earlier = session.failing_before(name), session.before(name)
+    # The grader knows which names the function can reach, and lending others changes nothing.
+    reach = getattr(namespace, "reach", lambda name: session.keys)(name)
+    earlier = [other for other in session.before(name) if other in reach]
+    failing = [other for other in session.failing_before(name) if other in reach]
     right, result = attempt(failing)
     # The student may have made up for the earlier mistake here.
     right = right or (bool(borrowed) and attempt([])[0])

@@ -8,7 +8,6 @@ import base64
 from html import escape
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from course.plots import BLUE, GREY, VERMILION
 
@@ -83,7 +82,11 @@ def as_html(svg: str) -> str:
 
 
 def _ticks(limits: tuple[float, float]) -> np.ndarray:
-    ticks = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(*limits))
+    """At most six round numbers."""
+    least = (limits[1] - limits[0]) / 5 or 1.0
+    power = 10 ** np.floor(np.log10(least))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= least * (1 - 1e-9))
+    ticks = (np.ceil(limits[0] / step) + np.arange(6)) * step + 0.0
     return ticks[(ticks >= limits[0]) & (ticks <= limits[1])]
 
 

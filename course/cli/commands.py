@@ -57,9 +57,9 @@ def _course() -> "Course":
 def _start_sandbox() -> None:
     """Its imports then run alongside ours."""
     from course.sandbox.launch import launcher
-    from course.workers import one_thread_for_arithmetic
+    from course.workers import tune_for_batch_work
 
-    one_thread_for_arithmetic()
+    tune_for_batch_work()
     launcher()
 
 

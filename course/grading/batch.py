@@ -196,6 +196,7 @@ def _store(assessor: Assessor, grade: Grade, attempts: list[Graded]) -> None:
         results = [result for result, _ in attempts]
         entry = recording.record_results(assessor, student, grade.attempts, results)
     _clear(folder)
+    _write_result(folder, entry.result)
     if grade.result is None or grade.result.verdicts != entry.result.verdicts:
         _clear(assessor.course.folder("feedback", student, assignment.name))
     for name, text in attempts[entry.counted][1].items():
@@ -208,6 +209,11 @@ def _store(assessor: Assessor, grade: Grade, attempts: list[Graded]) -> None:
             write_whole(folder / name, path.read_bytes())
 
 
+def _write_result(folder: Path, result: Result) -> None:
+    """For people and programs to read. Nothing here reads it back."""
+    write_whole(folder / RESULT_FILE, json.dumps(result.as_fields()))
+
+
 def _clear(folder: Path) -> None:
     """Of what grading and feedback write. The instructor may keep other files there."""
     written = [*folder.glob("*.ipynb"), *folder.glob("*.html")]
@@ -218,14 +224,15 @@ def _clear(folder: Path) -> None:
 
 
 def _published(course: Course, grade: Grade, is_fresh: bool) -> Result:
-    """Its result as it is printed. Copy that to autograded/, for people and programs to read."""
+    """Its result as it is printed, with every flag. Bring autograded/ into line with that."""
     entry = grade.record.entry
     assert entry
     # Without a result, the work changed while it was being graded.
     result = replace(entry.result, flags=grade.flags, not_graded=grade.why_none)
     folder = course.folder("autograded", result.student, result.lesson)
-    if is_fresh or grade.doubts != entry.raised or not (folder / RESULT_FILE).is_file():
-        write_whole(folder / RESULT_FILE, json.dumps(result.as_fields(), indent=1))
-        for path in folder.glob("*.ipynb") if grade.flags or not is_fresh else ():
+    has_news = bool(grade.doubts) if is_fresh else grade.doubts != entry.raised
+    if has_news or not (folder / RESULT_FILE).is_file():
+        _write_result(folder, result)
+        for path in folder.glob("*.ipynb"):
             note_flags(path, grade.flags)
     return replace(result, verdicts=[replace(verdict, picture=None) for verdict in result.verdicts])

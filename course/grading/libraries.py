@@ -15,7 +15,16 @@ _SAFE_FOR_STUDENTS = re.compile(
     r"|scipy\.(stats|special|integrate|optimize|interpolate|signal|linalg|ndimage|fft)"
 )
 _DRAWS = re.compile(r"matplotlib|seaborn|corner|\bplt\b|\.(plot|hist)\b|pylab")
-_INLINE = "import matplotlib.pyplot\nget_ipython().enable_matplotlib('inline')"
+# Fitting the picture round a figure draws it twice, which one that lays itself out does not need.
+_INLINE = """
+import matplotlib.pyplot
+get_ipython().enable_matplotlib("inline")
+def draw(figure):
+    from IPython.core.pylabtools import print_figure
+    box = None if figure.get_constrained_layout() else "tight"
+    return print_figure(figure, bbox_inches=box, pil_kwargs={"compress_level": 3})
+get_ipython().display_formatter.formatters["image/png"].for_type(matplotlib.figure.Figure, draw)
+"""
 # The first figure and the first formula in a process cost several times as much as later ones.
 _FIRST_FIGURE = r"""
 import matplotlib.pyplot as plt

@@ -168,7 +168,9 @@ class _Runner:
         return order[: max(telling, default=-1) + 1]
 
     def _checks(self, sandbox: Sandbox) -> Checks:
-        checks = Checks(self.program, sandbox, self.setting.given)
+        ran = (self.steps[position].cell for position in self.order)
+        cells = [cell.source for cell in ran if not cell.is_test]
+        checks = Checks(self.program, sandbox, self.setting.given, cells)
         checks.show_hidden, checks.on_visible = self.setting.show_hidden, self.setting.on_visible
         return checks
 
@@ -282,8 +284,7 @@ def _may_change(question: Question, later: Sequence[Step], own_code: Sequence[st
     statements = [statement for source in own_code for statement in code.statements(source)]
     names = {question.name, *code.bound_names(question.cell.source)}
     names = names.union(*(code.used_names(test.source) for test in question.tests))
-    while more := set().union(*(s.reads for s in statements if s.binds & names)) - names:
-        names |= more
+    names = code.reachable(names, own_code)
     for step in later:
         if step.cell.is_test and step.cell.grade_id in {test.grade_id for test in question.tests}:
             continue

@@ -13,11 +13,12 @@ import tempfile
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from course.assignments import code
 from course.checks.calls import CheckFailed
 from course.checks.checker import check_case
 from course.checks.keys import Case
@@ -46,7 +47,15 @@ class Outcome:
 class Checks:
     """One student's. `stops` gets the test during which their process was stopped, and why."""
 
-    def __init__(self, program: Program, sandbox: Sandbox, files: Mapping[str, Path]):
+    def __init__(
+        self,
+        program: Program,
+        sandbox: Sandbox,
+        files: Mapping[str, Path],
+        cells: Sequence[str] = (),
+    ):
+        """`cells` is the code that has run in the sandbox."""
+        self.cells = cells
         self.program = program
         self.sandbox = sandbox
         self.files = files
@@ -55,6 +64,7 @@ class Checks:
         """Describe hidden inputs as fully as visible ones, for someone checking their own work."""
         self.on_visible: OnVisible = lambda name, case, args: None
         self.stops: list[tuple[str, str]] = []
+        self._reach: dict[str, Container[str]] = {}
         self._visible: dict[str, CheckFailed | None] = {}
 
     def run(self, tests: Container[str]) -> dict[str, Outcome]:
@@ -73,6 +83,14 @@ class Checks:
         if not self._copies_functions:
             return function
         return lambda *args: function(*(Copied(a) if callable(a) else a for a in args))
+
+    def reach(self, name: str) -> Container[str]:
+        """The global names that the student's function might use."""
+        if name not in self._reach:
+            names = code.reachable([name], self.cells)
+            is_open = name in self.program.own_functions or names & {"globals", "eval", "exec"}
+            self._reach[name] = self.session.keys if is_open else names
+        return self._reach[name]
 
     def lending(self, functions: Mapping[str, Callable[..., Any]]) -> Any:
         return self.sandbox.lending(functions)

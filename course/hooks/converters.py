@@ -13,7 +13,7 @@ from nbgrader.converters.base import NbGraderException
 from course.errors import CourseError
 from course.folder import Course
 from course.sandbox.launch import launcher
-from course.workers import core_count, one_thread_for_arithmetic, process_pool
+from course.workers import core_count, process_pool, tune_for_batch_work
 
 
 def generate(converter: BaseConverter) -> None:
@@ -37,7 +37,7 @@ def generate(converter: BaseConverter) -> None:
 def autograde(converter: BaseConverter) -> None:
     is_server = threading.active_count() > 1
     if not is_server:
-        one_thread_for_arithmetic()
+        tune_for_batch_work()
     launcher()  # Its imports run alongside ours.
     from course.grading.batch import grade_class
 

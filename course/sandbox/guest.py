@@ -1,6 +1,9 @@
 """The student's process: confine it, then run cells and calls as the grader asks."""
 
 import contextlib
+import copy
+import functools
+import gc
 import os
 import random
 import socket
@@ -39,11 +42,12 @@ def serve(
             name, own = displaced.popitem()
             names.pop(name, None) if own is _ABSENT else names.update({name: own})
         displaced.update({name: names.get(name, _ABSENT) for name in functions})
-        names.update(functions)
+        names.update({name: _remembering(function) for name, function in functions.items()})
 
     def begin(scratch: str, limits: dict[str, Any], rules: list[list[str]], prelude: str) -> bool:
         """Returns whether `hand_over` has anything to send."""
         del peer.operations["begin"]
+        gc.enable()
         _move_in(scratch)
         _seed()
         exec(prelude, {})
@@ -81,6 +85,20 @@ def serve(
         os.register_at_fork(after_in_child=lambda: os.dup2(1, connection.fileno()))
     with contextlib.suppress(Disconnected):
         peer.serve()
+
+
+def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
+    """An integral asks a lent function for the same numbers many times, and each call is a trip."""
+    remembered = functools.lru_cache(maxsize=100_000, typed=True)(function)
+
+    @functools.wraps(function)
+    def lent(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or not all(isinstance(arg, float | int) for arg in args):
+            return function(*args, **kwargs)
+        value = remembered(*args)
+        return value if isinstance(value, float) else copy.deepcopy(value)
+
+    return lent
 
 
 def _move_in(scratch: str) -> None:

@@ -122,6 +122,9 @@ class Launcher:
             "PYTHONPATH": os.pathsep.join(
                 [*readable.library_folders(), str(readable.PACKAGE.parent)]
             ),
+            # Or every large temporary array is mapped, faulted in and unmapped afresh.
+            "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+            "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "OPENBLAS_NUM_THREADS": "1",

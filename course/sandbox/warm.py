@@ -13,10 +13,12 @@ import signal
 import socket
 import sys
 
-from course.sandbox import comforts
-from course.sandbox.guest import serve
-from course.sandbox.scratch import remove_tree
-from course.sandbox.shell import Shell, make_shell
+gc.disable()  # Imports make no garbage, and looking for it takes a fifth of their time.
+
+from course.sandbox import comforts  # noqa: E402
+from course.sandbox.guest import serve  # noqa: E402
+from course.sandbox.scratch import remove_tree  # noqa: E402
+from course.sandbox.shell import Shell, make_shell  # noqa: E402
 
 _LONGEST_SOURCE = 10_000
 
