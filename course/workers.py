@@ -39,7 +39,12 @@ def process_pool(jobs: int) -> Iterator[Executor]:
         return
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(jobs, context, initializer=_prepare)
+    cores = None
+    if can_fork and jobs == core_count():
+        cores = context.SimpleQueue()
+        for core in os.sched_getaffinity(0):
+            cores.put(core)
+    pool = ProcessPoolExecutor(jobs, context, initializer=_prepare, initargs=(cores,))
     try:
         yield pool
     except BaseException as error:
@@ -61,7 +66,10 @@ class InThisThread(Executor):
         return future
 
 
-def _prepare() -> None:
+def _prepare(cores: Any) -> None:
+    if cores:
+        # A worker and its student's process take turns, and do so twice as fast on one core.
+        os.sched_setaffinity(0, {cores.get()})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     threading.Thread(target=_exit_with_parent, daemon=True).start()

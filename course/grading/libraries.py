@@ -14,15 +14,25 @@ _SAFE_FOR_STUDENTS = re.compile(
     r"pandas|sympy|astropy(\.(units|constants|table))?"
     r"|scipy\.(stats|special|integrate|optimize|interpolate|signal|linalg|ndimage|fft)"
 )
-_DRAWS = re.compile(r"matplotlib|seaborn|corner|\bplt\b|\.(plot|hist)\b|pylab")
-# Fitting the picture round a figure draws it twice, which one that lays itself out does not need.
+_DRAWS = ("matplotlib", "seaborn", "corner", "plt.", ".plot", ".hist", "pylab")
+# IPython draws each figure twice, to fit the picture round it. Most already fit.
 _INLINE = """
 import matplotlib.pyplot
 get_ipython().enable_matplotlib("inline")
 def draw(figure):
+    import io
     from IPython.core.pylabtools import print_figure
-    box = None if figure.get_constrained_layout() else "tight"
-    return print_figure(figure, bbox_inches=box, pil_kwargs={"compress_level": 3})
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    if figure.axes and isinstance(figure.canvas, FigureCanvasAgg):
+        png = io.BytesIO()
+        figure.canvas.print_png(png, pil_kwargs={"compress_level": 2})
+        parts = [*figure.texts, *figure.legends]
+        for ax in figure.axes:
+            parts += [ax.title, ax.xaxis.label, ax.yaxis.label, *ax.texts, ax.get_legend()]
+        corners = (c for part in parts if part for c in part.get_window_extent().get_points())
+        if all(figure.bbox.padded(2).contains(*corner) for corner in corners):
+            return png.getvalue()
+    return print_figure(figure)
 get_ipython().display_formatter.formatters["image/png"].for_type(matplotlib.figure.Figure, draw)
 """
 # The first figure and the first formula in a process cost several times as much as later ones.
@@ -41,8 +51,8 @@ def to_preload(
     own = (module for source in students for module in code.imported_modules(source))
     modules.update(filter(_SAFE_FOR_STUDENTS.fullmatch, own))
     text = "\n".join(lessons + students)
-    inline = [_INLINE] if draws and _DRAWS.search(text) else []
-    figure = [_FIRST_FIGURE] if inline and re.search(r"\bplt\.\w+\(", text) else []
+    inline = [_INLINE] if draws and any(word in text for word in _DRAWS) else []
+    figure = [_FIRST_FIGURE] if inline and "plt." in text else []
     # For `from a import b`, b may be no module. The error costs nothing.
     return [*inline, *(f"import {module}" for module in sorted(modules)), *figure]
 

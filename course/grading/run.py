@@ -10,12 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.assignments import code
 from course.assignments.assignment import Notebook
 from course.assignments.questions import Question
 from course.errors import StudentError
 from course.grading import doubts, verdicts
 from course.grading.forgery import signs_of_forgery
+from course.grading.later_cells import may_change
 from course.grading.libraries import to_preload
 from course.grading.program import Plain, program_of
 from course.grading.trusted import Checks, OnVisible, Outcome
@@ -25,7 +25,7 @@ from course.sandbox.host import CellRun, Sandbox
 from course.sandbox.launch import launcher
 from course.sandbox.limits import Policy
 from course.sandbox.scratch import Files
-from course.submissions.rebuild import Rebuilt, Step
+from course.submissions.rebuild import Rebuilt
 
 # Checks run in the grader. In the student's process, a copy of one does nothing.
 _SILENCE_CHECKS = (
@@ -185,7 +185,7 @@ class _Runner:
                 if not any(outcomes[test].failure for test in tests):
                     break
                 between = [self.steps[position] for position in self.order[place:tried]]
-                if not _may_change(question, between, list(self.own_code.values())):
+                if not may_change(question, between, list(self.own_code.values())):
                     continue
                 tried = place
                 with self._sandbox() as sandbox:
@@ -277,29 +277,6 @@ class _Runner:
 def _points(outcomes: Mapping[str, Outcome], tests: Mapping[str, float]) -> tuple[float, int]:
     passed = [points for test, points in tests.items() if not outcomes[test].failure]
     return sum(passed), len(passed)
-
-
-def _may_change(question: Question, later: Sequence[Step], own_code: Sequence[str]) -> bool:
-    """Could running these cells alter what the exercise's answer does?"""
-    statements = [statement for source in own_code for statement in code.statements(source)]
-    names = {question.name, *code.bound_names(question.cell.source)}
-    names = names.union(*(code.used_names(test.source) for test in question.tests))
-    names = code.reachable(names, own_code)
-    for step in later:
-        if step.cell.is_test and step.cell.grade_id in {test.grade_id for test in question.tests}:
-            continue
-        for statement in code.statements(step.cell.source):
-            if step.author != "lesson" and not (statement.is_definition and statement.binds):
-                return True
-            if not step.cell.is_test and names & (statement.binds | statement.changes):
-                return True
-            if step.cell.is_test and statement.binds & names & _own_names(statements):
-                return True
-    return False
-
-
-def _own_names(statements: Sequence[code.Statement]) -> frozenset[str]:
-    return frozenset().union(*(statement.binds | statement.reads for statement in statements))
 
 
 def _trim_output(run: Run, limit_mb: float) -> None:

@@ -5,7 +5,7 @@ code says then cannot depend on anything hidden. The second time makes the hidde
 """
 
 import contextlib
-import hashlib
+import itertools
 import numbers
 import pickle
 import sys
@@ -157,7 +157,8 @@ class Checks:
     def _check(self, name: str, args: tuple[Any, ...], is_hidden: bool, expect: Any) -> None:
         if not self._is_on:
             return
-        frames = traceback.walk_stack(sys._getframe(2))
+        stack = traceback.walk_stack(sys._getframe(2))
+        frames = itertools.takewhile(lambda pair: pair[0].f_globals is not globals(), stack)
         lines = [
             (frame.f_code.co_filename, n) for frame, n in frames if frame.f_globals is self._names
         ]
@@ -189,7 +190,7 @@ class Checks:
         if self._has_fetched or any(map(callable, args)):
             return key.case(args, expect)
         try:
-            place += hashlib.sha256(pickle.dumps((args, expect))).hexdigest()
+            place += str(hash(pickle.dumps((args, expect))))
         except Exception:
             return key.case(args, expect)
         known = self.program.known_cases

@@ -126,9 +126,7 @@ class Sandbox:
         watchdog, charged = self._watchdog, self._watchdog.charged
         self._depth += 1
         try:
-            # Functions of the grader's can be called back with huge arguments.
-            with _MEMORY_CAP if operation == "call_by_name" else contextlib.nullcontext():
-                return peer.request(operation, *args)
+            return peer.request(operation, *args)
         except (Disconnected, RecursionError):
             if self._depth > 1:
                 raise Disconnected from None
@@ -192,6 +190,8 @@ class Sandbox:
             raise SandboxError(f"Could not set up a process for the notebook. {why}") from error
         self._watchdog = Watchdog(guest.pid, folder, limits, lambda: peer.waiting, listener)
         last.callback(self._watchdog.close)
+        # Functions of the grader's can be called back with huge arguments.
+        self._cleanup.enter_context(_MEMORY_CAP)
         return peer
 
 

@@ -86,6 +86,8 @@ class Launcher:
             with theirs, other_end:
                 socket.send_fds(self.control, [b"."], [theirs.fileno(), other_end.fileno()])
             if pid := int.from_bytes(lifeline.recv(4)):
+                if len(cores := os.sched_getaffinity(0)) == 1:
+                    os.sched_setaffinity(pid, cores)
                 return Guest(pid, ours.makefile("rb"), ours.makefile("wb"), end, ours)
         end()
         raise SandboxError(_STOPPED)

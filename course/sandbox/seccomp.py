@@ -70,6 +70,8 @@ def answer(listener: int, may_start: Callable[[], bool], may_signal: Callable[[i
 def program() -> bytes:
     """The compiled filter. Made before a fork, it serves every guest."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError, AttributeError):  # A tree loads faster than a list.
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(name: str, *conditions: object, action: int = pyseccomp.ALLOW) -> None:
         with contextlib.suppress(OSError, ValueError):  # Not every architecture has every call.

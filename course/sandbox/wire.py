@@ -20,7 +20,8 @@ from course.values import as_numbers, unit_of
 
 _MAX_TEXT, _MAX_ARRAYS = 32_000_000, 128_000_000
 _LENGTHS = struct.Struct("!II")  # Of the JSON, and of the arrays' bytes that follow it
-_NATIVE = (type(None), bool, int, float, str)
+_NATIVE = {type(None), bool, int, float, str}
+_FLOAT = np.dtype(float)
 _COLLECTIONS = {"tuple": tuple, "set": set, "dict": dict}
 _GENERATORS = {kind: getattr(np.random, kind) for kind in ("PCG64", "MT19937", "Philox", "SFC64")}
 
@@ -62,7 +63,11 @@ class Peer:
         self.is_grader = is_grader
         self.reader = reader
         self.writer = writer
-        self.operations = {"call": self._call, **operations}
+        self.operations: dict[str, Callable[..., Any]] = {
+            "call": self._call,
+            "call with names": lambda number, args, kwargs: self.shared[number](*args, **kwargs),
+            **operations,
+        }
         self.describe = describe
         self.raised = raised
         self.shared: dict[int, Callable[..., Any]] = {}
@@ -74,7 +79,7 @@ class Peer:
 
     def request(self, operation: str, *args: Any) -> Any:
         with self._turn:  # A student's threads may call back at once.
-            self.send(operation, args)
+            self.send(operation, list(args))
             return self.serve()
 
     def serve(self) -> Any:
@@ -112,7 +117,7 @@ class Peer:
                 raise ValueError("message too long")
             text = self.reader.read(text_size).decode()
             self._arrays = io.BytesIO(self.reader.read(arrays_size))
-            operation, body = self._decoder.decode(text)
+            operation, body = self._decoder.raw_decode(text)[0]
             if operation == "raise":
                 body = StudentError(**{key: str(text)[:1000] for key, text in body.items()})
             return str(operation), body
@@ -121,12 +126,14 @@ class Peer:
         finally:
             self.waiting = False
 
-    def _call(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        return self.shared[number](*args, **kwargs)
+    def _call(self, number: int, *args: Any) -> Any:
+        return self.shared[number](*args)
 
     def _stand_in(self, number: int, name: str) -> Callable[..., Any]:
         def function(*args: Any, **kwargs: Any) -> Any:
-            return self.request("call", number, args, kwargs)
+            if kwargs:
+                return self.request("call with names", number, args, kwargs)
+            return self.request("call", number, *args)
 
         function.__name__ = function.__qualname__ = name
         return function
@@ -135,8 +142,16 @@ class Peer:
         kind = type(value)
         if kind in _NATIVE:
             return value
-        if kind is np.float64:  # Common enough in a loop of callbacks to deserve a short form
+        # These are common enough in a loop of callbacks to deserve a short way.
+        if kind is np.float64:
             return {"float64": float(value)}
+        if kind is list:
+            return [self._encode(item, arrays) for item in value]
+        if kind is tuple:
+            return {"tuple": [self._encode(item, arrays) for item in value]}
+        if kind is np.ndarray and value.dtype is _FLOAT and value.ndim == 1:
+            arrays += value.tobytes()
+            return {"floats": len(value)}
         if self.is_grader and not _is_plain(value):
             with contextlib.suppress(Exception):  # Such as a generator, which then is opaque
                 content = cloudpickle.dumps(value.function if kind is Copied else value)
@@ -173,6 +188,8 @@ class Peer:
             return _COLLECTIONS[tag](body)
         if tag == "float64":
             return np.float64(float(body))
+        if tag == "floats":
+            return np.frombuffer(self._arrays.read(8 * body)).copy()
         if tag in ("array", "scalar"):
             dtype, shape = np.dtype(str(body[0])), [int(length) for length in body[1]]
             if dtype.kind not in "biufc":
