@@ -1,15 +1,21 @@
-"""The package that students get holds no answer."""
+"""The layers hold, every import is declared, and the package holds no answer."""
 
 import ast
 
-from helpers import ROOT
+import pytest
+from answer_bank import LESSONS, lesson
+from helpers import ROOT, run
 
 PACKAGE = ROOT / "course"
 
 
-def test_package_holds_no_exercise():
-    from answer_bank import LESSONS, lesson
+@pytest.mark.parametrize("command", ["lint-imports --no-cache", "deptry ."])
+def test_imports_keep_the_rules_in_pyproject(command):
+    done = run(*command.split(), cwd=ROOT)
+    assert done.returncode == 0, done.stdout + done.stderr
 
+
+def test_package_holds_no_exercise():
     exercises = {name for each in LESSONS for name in lesson(each).exercises}
     trees = [ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")]
     defined = {

@@ -100,7 +100,7 @@ class Checks:
         self._with_hidden, self._test, self._calls = with_hidden, "", Counter[str]()
         self._has_fetched = False
         outcomes = dict.fromkeys(tests, Outcome())
-        waiting = set(tests)
+        waiting, unprepared = set(tests), ""
         for statement in self.program.trusted:
             if statement.test != self._test:
                 if not waiting:
@@ -116,6 +116,10 @@ class Checks:
             if statement.from_student and is_withheld:
                 continue
             outcome = self._execute(statement)
+            if outcome and outcome.detail and not statement.test:
+                unprepared = unprepared or f"; above it, {outcome.detail.partition(': ')[2]}"
+            elif outcome and outcome.detail:
+                outcome = replace(outcome, detail=outcome.detail + unprepared)
             if self._is_on and outcome and not (is_withheld and not outcome.is_visible):
                 outcomes[self._test] = outcome
             self.stops += [(self._test, reason) for reason in self.sandbox.stops]

@@ -65,7 +65,7 @@ class Peer:
         self.writer = writer
         self.operations: dict[str, Callable[..., Any]] = {
             "call": self._call,
-            "call with names": lambda number, args, kwargs: self.shared[number](*args, **kwargs),
+            "call with names": self._call_with_names,
             **operations,
         }
         self.describe = describe
@@ -128,6 +128,9 @@ class Peer:
 
     def _call(self, number: int, *args: Any) -> Any:
         return self.shared[number](*args)
+
+    def _call_with_names(self, number: int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return self.shared[number](*args, **kwargs)
 
     def _stand_in(self, number: int, name: str) -> Callable[..., Any]:
         def function(*args: Any, **kwargs: Any) -> Any:

@@ -1,0 +1,132 @@
+"""Libraries in odd places, threads, clusters, and the processes that a student's code starts."""
+
+import contextlib
+import os
+import resource
+import subprocess
+import sys
+import sysconfig
+import venv
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from helpers import COINS, ROOT, grade_all, submit
+from submissions import FULL, WRONG_MODE, add, graded, printed, solved
+
+from course.errors import LimitPassed, SandboxError
+from course.grading.batch import grade_class
+from course.sandbox import launch, readable
+from course.sandbox.host import Sandbox
+from course.sandbox.limits import Limits, Policy
+from course.workers import InThisThread
+
+
+def descendants():
+    return psutil.Process(launch.launcher().warm.pid).children(recursive=True)
+
+
+def small_class(course):
+    for number in range(6):
+        submit(course, f"s{number}", solved(posterior_mode=WRONG_MODE) if number % 2 else solved())
+    return [FULL, FULL - 2] * 3
+
+
+def test_libraries_on_pythonpath(course, tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    (tmp_path / "libraries").mkdir()
+    (tmp_path / "libraries" / "on_the_cluster.py").write_text("WORD = 'found'")
+    paths = [sysconfig.get_path("purelib"), ROOT, tmp_path / "libraries", course.root / "source"]
+    master = course.root / "source" / COINS / f"{COINS}.ipynb"
+    source = (
+        f"import on_the_cluster, scipy.signal; print(on_the_cluster.WORD); open({str(master)!r})"
+    )
+    submit(course, "student", add(solved(), source, "setup"))
+    done = subprocess.run(
+        [tmp_path / "bare" / "bin" / "python", "-m", "course", "grade", COINS],
+        cwd=course.root,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))},
+        capture_output=True,
+        text=True,
+    )
+    assert "19/19" in done.stdout, done.stderr
+    assert printed(course).startswith("found\nPermissionError")
+
+
+def test_libraries_that_cannot_be_read_once_confined_stop_the_run(course, monkeypatch):
+    kept = [path for path in readable.readable_paths() if "site-packages" not in path]
+    monkeypatch.setattr(readable, "readable_paths", lambda: kept)
+    submit(course, "student", solved())
+    with pytest.raises(SandboxError, match="cannot read .*numpy"):
+        grade_all(course)
+
+
+def test_threads_share_one_warm_process_and_leave_everything_as_it_was(course):
+    expected, warm = small_class(course), launch.launcher()
+    before = resource.getrlimit(resource.RLIMIT_AS), sys.stdout, sys.stderr
+    children = set(psutil.Process().children())
+    with ThreadPoolExecutor(3) as pool:
+        summary = grade_class(course, COINS, pool)
+    assert [result.earned for result in summary.results] == expected
+    assert (resource.getrlimit(resource.RLIMIT_AS), sys.stdout, sys.stderr) == before
+    assert launch.launcher() is warm and set(psutil.Process().children()) <= children
+    assert descendants() == []
+
+
+def test_a_local_dask_cluster(course):
+    from distributed import Client
+
+    expected = small_class(course)
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
+    with Client(n_workers=1, threads_per_worker=2, **options) as client:
+        summary = grade_class(course, COINS, client.get_executor())
+    assert [result.earned for result in summary.results] == expected
+
+
+def test_a_retry_without_isolation_grades_again(course):
+    graded(course, solved())
+    assert grade_class(course, COINS, InThisThread(), isolate=False).unchanged == 0
+
+
+def test_a_started_program_is_confined_too_and_does_not_outlive_the_run(tmp_path):
+    (tmp_path / "exam.txt").write_text("secret")
+    source = f"""
+import os, shutil, subprocess, sys, time
+open("a.txt", "w").write("mine"); shutil.copy2("a.txt", "b.txt")
+!cat b.txt {tmp_path / "exam.txt"}
+program = (
+    "import ctypes; word = ctypes.c_uint32; held = (word * 6)();"
+    "ctypes.CDLL(None).capget((word * 2)(0x20080522, 0), held); print(' powers', sum(held))"
+)
+print(subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout)
+if not os.fork():
+    os.fork() and os._exit(0)
+    time.sleep(99)
+"""
+    with contextlib.closing(Sandbox(Policy(), {})) as sandbox:
+        [(_, text)] = sandbox.run(source).outputs
+        assert len(descendants()) > 1
+    assert "mine" in text and "secret" not in text and "powers 0" in text
+    assert descendants() == []
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("for _ in range(20): os.fork() or time.sleep(9)", "4 processes"),
+        ("os.fork()\nwhile True: pass", "time limit"),
+        ("os.dup(3); os.fork() and os._exit(0)\ntime.sleep(99)", "time limit|crashed"),
+    ],
+)
+def test_limits_cover_what_it_starts(source, reason):
+    policy = Policy(Limits(seconds=1, processes=4))
+    with (
+        contextlib.closing(Sandbox(policy, {})) as sandbox,
+        pytest.raises(LimitPassed, match=reason),
+    ):
+        sandbox.run(f"import os, time\n{source}")
+    assert descendants() == []
