@@ -14,6 +14,7 @@ c.CourseDirectory.course_id = "bayes-course"
 # c.Grader.seconds = 20  # for each cell
 # c.Grader.memory_mb = 2000
 # c.Grader.threads = 32
+# c.Grader.processes = 32
 # c.Grader.disk_mb = 100
 # c.Grader.output_mb = 5
 # c.Grader.notebook_mb = 30
@@ -21,5 +22,5 @@ c.CourseDirectory.course_id = "bayes-course"
 # macOS and Windows cannot isolate students' code. This runs it anyway, with all your permissions.
 # c.Grader.isolate = False
 
-# Give late work no points.
+# Give late work no points. `bayes-course due` sets the dates.
 # c.LateSubmissionPlugin.penalty_method = "zero"
