@@ -1,6 +1,7 @@
 """An assignment as the grader sees it: the released cells, and the master's tests and answers."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,20 @@ BEGIN_HIDDEN, END_HIDDEN = "BEGIN HIDDEN TESTS", "END HIDDEN TESTS"
 
 
 @dataclass(frozen=True)
+class Quirks:
+    """What the build saw when it graded the model answers."""
+
+    silent_tests: Sequence[str] = ()
+    """Those that wrote nothing to standard error, so may do that to fail an answer."""
+    lax_tests: Sequence[str] = ()
+    """Those that compared with something that equals anything."""
+    kernel_tests: Sequence[str] = ()
+    """Those that passed only with the checks made in the answer's own process."""
+    changed_files: Sequence[str] = ()
+    """The assignment's own files that were written to."""
+
+
+@dataclass(frozen=True)
 class Notebook:
     name: str
     assignment: str
@@ -24,10 +39,7 @@ class Notebook:
     solutions: dict[str, str] = field(default_factory=dict)
     """Each model answer, by grade id."""
     metadata: dict[str, Any] = field(default_factory=dict)
-    silent_tests: frozenset[str] = frozenset()
-    """Those that write nothing to standard error for the model answer, so may do so to fail."""
-    lax_tests: frozenset[str] = frozenset()
-    """Those that compare with something that equals anything, even for the model answer."""
+    quirks: Quirks = Quirks()
 
     def __hash__(self) -> int:
         """So that a worker knows it again, though it arrives afresh with each task."""

@@ -109,7 +109,8 @@ def statements(source: str) -> list[Statement]:
 @functools.lru_cache(maxsize=4096)
 def imported_modules(source: str) -> frozenset[str]:
     """Whatever it imports, at any depth. `from a import b` gives both a and a.b."""
-    return frozenset(_imported_modules(source) if "import" in source else ())
+    pylab = ["numpy", "matplotlib"] if "%pylab" in source else []
+    return frozenset([*pylab, *(_imported_modules(source) if "import" in source else ())])
 
 
 def _imported_modules(source: str) -> Iterator[str]:

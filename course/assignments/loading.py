@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from course.assignments.assignment import Assignment, Notebook, built_from
+from course.assignments.assignment import Assignment, Notebook, Quirks, built_from
 from course.assignments.cells import Cell, cells_of, read_notebook
 from course.assignments.layout import Layout, notebooks_in
 from course.errors import CourseError
@@ -40,9 +40,10 @@ def load_assignment(layout: Layout, name: str) -> Assignment:
         own = record.get("notebooks", {}).get(title, {})
         tests = own.get("tests", {cell.grade_id: cell.source for cell in master if cell.is_test})
         solutions = {cell.grade_id: cell.source for cell in master if cell.is_answer}
-        silent, lax = (frozenset(own.get(kind, ())) for kind in ("silent_tests", "lax_tests"))
-        cells, metadata = cells_of(release), release["metadata"]
-        notebooks.append(Notebook(title, name, cells, tests, solutions, metadata, silent, lax))
+        cells, quirks = cells_of(release), Quirks(**own.get("quirks", {}))
+        notebooks.append(
+            Notebook(title, name, cells, tests, solutions, release["metadata"], quirks)
+        )
     return Assignment(
         name, notebooks, folder, layout.files_in(folder), whole_digest(source, others)
     )

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import nbformat
@@ -116,12 +116,11 @@ def _verify(
     answers = {cell.grade_id: cell.source for cell in solved if cell.is_answer}
     notebook = Notebook(versions.name, assignment, cells, versions.tests, answers)
     verified = verify_solutions(notebook, solved, setting)
-    notebook = replace(notebook, silent_tests=frozenset(verified.silent_tests))
+    notebook = replace(notebook, quirks=verified.quirks)
     remarks = [*verified.remarks, *passed_by_blanks(notebook, setting)]
     for version in (versions.release, versions.solved) if verified.targets else ():
         add_targets(version, stored.pack(verified.targets))
-    quirks = {"silent_tests": verified.silent_tests, "lax_tests": verified.lax_tests}
-    return {"tests": versions.tests, **quirks}, remarks
+    return {"tests": versions.tests, "quirks": asdict(verified.quirks)}, remarks
 
 
 def _delimiters(course: Course) -> list[str]:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
-from course.assignments.assignment import Notebook
+from course.assignments.assignment import Notebook, Quirks
 from course.assignments.cells import Cell
 from course.checks import stored
 from course.checks.diagnosis import NOT_ATTEMPTED
 from course.checks.keys import Case
 from course.errors import CourseError, StudentError
+from course.grading.program import program_of
 from course.grading.run import Run, Setting, run_notebook
 from course.grading.walk import STOPPED
 from course.results import Verdict
@@ -22,8 +21,7 @@ from course.submissions.rebuild import Rebuilt, rebuild
 class Verified:
     targets: dict[str, list[stored.Record]] = field(default_factory=dict)
     """For the visible checks, by exercise."""
-    silent_tests: list[str] = field(default_factory=list)
-    lax_tests: list[str] = field(default_factory=list)
+    quirks: Quirks = field(default_factory=Quirks)
     remarks: list[str] = field(default_factory=list)
     """What looks wrong, but does not stop it being graded."""
 
@@ -33,15 +31,29 @@ def verify_solutions(notebook: Notebook, solved: Sequence[Cell], setting: Settin
 
     def store(name: str, case: Case, args: tuple[Any, ...]) -> None:
         records, record = verified.targets.setdefault(name, []), stored.record(case, args)
-        if (twin := stored.find(records, args)) is None:
+        inputs = ("input", "particulars", "last resort")
+        twin = next((r for r in records if all(r[key] == record[key] for key in inputs)), None)
+        if twin is None:
             records.append(record)
-        elif not np.array_equal(twin.target, record["target"]):
+        elif twin["target"] != record["target"]:
             confusable.append(name)
 
     setting.show_hidden, setting.on_visible = True, store
     rebuilt = rebuild(notebook.cells, solved)
+    left_behind = dict(setting.left_behind)
     run = run_notebook(notebook, rebuilt, setting)
     tests = {key: cell for question in notebook.questions for key, cell in question.scored.items()}
+    in_kernel: list[str] = []
+    if (failed := [v for v in run.verdicts if not v.earned and not v.passed]) and program_of(
+        notebook
+    ).checked:
+        # The tests and the answers may share more than arguments: a seed, a variable or a file.
+        quirks = Quirks(kernel_tests=[tests[verdict.test].grade_id for verdict in failed])
+        setting.left_behind = left_behind
+        again = run_notebook(replace(notebook, quirks=quirks), rebuilt, setting)
+        if all(verdict.earned or verdict.passed for verdict in again.verdicts):
+            in_kernel, run = list(quirks.kernel_tests), again
+            verified.remarks += [_in_kernel(tests[v.test], v) for v in failed]
     for verdict in (verdict for verdict in run.verdicts if not verdict.passed):
         cell, why, error = _cause(tests[verdict.test], verdict, rebuilt, run)
         excused = verdict.cause == NOT_ATTEMPTED and "not written" in verdict.finding
@@ -51,10 +63,14 @@ def verify_solutions(notebook: Notebook, solved: Sequence[Cell], setting: Settin
     if confusable:
         raise CourseError(
             f"two visible checks of {confusable[0]} have inputs that a release cannot tell apart. "
-            "If they are functions, define each with `def`, under its own name"
+            "Make one of them hidden, or pass what they differ in as a further argument"
         )
-    verified.silent_tests = [name for name, ran in run.plain_tests.items() if not ran.complaint]
-    verified.lax_tests = [name for name, ran in run.plain_tests.items() if ran.lax]
+    verified.quirks = Quirks(
+        [name for name, ran in run.plain_tests.items() if not ran.complaint],
+        [name for name, ran in run.plain_tests.items() if ran.lax],
+        in_kernel,
+        run.changed_files,
+    )
     verified.remarks += [flag for flag in run.flags if " ended in " in flag]
     return verified
 
@@ -67,6 +83,20 @@ def passed_by_blanks(notebook: Notebook, setting: Setting) -> Iterator[str]:
     for question in (question for question in notebook.questions if question.cell.is_answer):
         for key in earning & question.scored.keys():
             yield f"cell {question.scored[key].name}: a blank answer passes it"
+
+
+def _in_kernel(test: Cell, verdict: Verdict) -> str:
+    """A remark on a test that passes only in one process with the answers."""
+    if verdict.detail.startswith("line ") and "check(" in test.source:
+        raise CourseError(
+            f"cell {test.name}: the targets of its visible checks cannot be worked out apart from "
+            f"the answers, because of {verdict.detail}. Take the checks out of that code, or make "
+            "them hidden"
+        )
+    return (
+        f"cell {test.name}: it shares a seed, a variable or a file with the answer, so it runs in "
+        "the student's process, and guards against no more than a plain test does"
+    )
 
 
 def _cause(
@@ -82,8 +112,11 @@ def _cause(
                 return cell, _with_remedy(ran.error.in_words()), ran.error
     ran_plainly = run.plain_tests.get(test.grade_id)
     error = ran_plainly.error if ran_plainly else None
-    said = verdict.detail if verdict.detail.startswith("line ") else verdict.message
-    why = f"the solution {'earns only part of' if verdict.earned else 'fails'} it. {said}"
+    if verdict.detail.startswith("line ") and "raised" in verdict.finding:
+        why = f"it stops with an error, at {verdict.detail}"
+    else:
+        how = "earns only part of" if verdict.earned else "fails"
+        why = f"the solution {how} it. {verdict.message}"
     return test, _with_remedy(" ".join(why.split())), error
 
 

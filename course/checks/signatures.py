@@ -3,7 +3,9 @@
 import datetime
 import dis
 import hashlib
+import re
 import types
+from numbers import Real
 from pathlib import PurePath
 from typing import Any
 
@@ -56,12 +58,28 @@ def _parts(value: Any) -> list[Any]:
         held = [cell.cell_contents for cell in value.__closure__ or ()] + [value.__defaults__]
         return [*held, *(_formula(value) if value.__name__ == "<lambda>" else ())]
     if hasattr(value, "columns"):  # A data frame or a table
-        return [(str(name), np.asarray(value[name])) for name in value.columns]
+        return [
+            (str(name), unit_of(value[name]), np.asarray(value[name])) for name in value.columns
+        ]
     if hasattr(value, "dist") and hasattr(value, "kwds"):  # One of SciPy's frozen distributions
         return [value.dist.name, value.args, value.kwds]
     if type(value).__module__ == "__main__":
         return [getattr(value, "__dict__", None)]
-    return [str(value)] if isinstance(value, datetime.date | PurePath) else []
+    is_text = isinstance(value, datetime.date | PurePath) or type(value).__name__.endswith("Unit")
+    return [str(value)] if is_text else []
+
+
+def last_resort(args: Args) -> list[str]:
+    """For inputs that are otherwise alike: the numbers that they print, or that a function reads.
+    These can differ between versions of a library, so they only choose among several."""
+    texts = []
+    for arg in args:
+        if isinstance(arg, types.FunctionType):
+            read = (arg.__globals__.get(name) for name in arg.__code__.co_names)
+            texts += [str(value) for value in read if isinstance(value, Real)]
+        elif as_numbers(arg) is None:
+            texts.append(re.sub("0x[0-9a-fA-F]+", "", repr(arg)))
+    return [f"{float(n):.5g}" for n in re.findall(r"-?\d+\.?\d*", " ".join(texts))[:50]]
 
 
 def _formula(function: types.FunctionType) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from course.checks.judges import Args, Cause, Judge
 from course.checks.keys import BREAKS_DOWN, Case
-from course.checks.signatures import alike, particulars, signature
+from course.checks.signatures import alike, last_resort, particulars, signature
 
 Record = dict[str, Any]
 
@@ -25,6 +25,7 @@ def record(case: Case, args: Args) -> Record:
     return {
         "input": signature(args),
         "particulars": particulars(args),
+        "last resort": last_resort(args),
         "unit": case.unit,
         "about": case.about,
         "parameters": case.parameters,
@@ -37,11 +38,15 @@ def record(case: Case, args: Args) -> Record:
 def find(records: list[Record], args: Args) -> Case | None:
     """The stored case for these arguments, allowing for another machine's rounding."""
     wanted, finer = signature(args), particulars(args)
-    for entry in records:
-        # A release in format 1 has no particulars.
-        if alike(entry["input"], wanted) and alike(entry.get("particulars", finer), finer):
-            return _case(entry)
-    return None
+    # A release in format 1 has no particulars.
+    found = [
+        e
+        for e in records
+        if alike(e["input"], wanted) and alike(e.get("particulars", finer), finer)
+    ]
+    if len(found) > 1:
+        found = [entry for entry in found if entry.get("last resort") == last_resort(args)] or found
+    return _case(found[0]) if found else None
 
 
 def pack(records: dict[str, list[Record]]) -> str:

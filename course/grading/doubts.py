@@ -18,6 +18,13 @@ _NO_NAME = [
     re.compile(r"`(?P<module>np)\.(?P<name>\w+)` was removed"),
     re.compile(r"No module named '(?P<module>\w+)\.(?P<name>[\w.]+)'"),
 ]
+# Each was only a warning in NumPy 2.0.
+_WORKED_IN_OLDER_NUMPY = re.compile(
+    r"only 0-dimensional arrays.*\n.*\b(float|int)\(|'numpy.ndarray' .* attribute 'tostring'"
+    r"|keyword argument '(interpolation|newshape|fix_imports|disp|bias|style)'"
+    r"|np\.sum\(generator\)|binary mode of fromstring"
+)
+_CLEARS = re.compile(r"(?m)^(%reset|del )")
 _NO_FILE = re.compile(r"directory: '(.+)'|^(.+) not found\.$")
 _PACKAGES = {"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow"}
 _PACKAGES |= {"cv2": "opencv-python", "yaml": "PyYAML", "np": "numpy", "bs4": "beautifulsoup4"}
@@ -27,6 +34,15 @@ _REFUSED = ("PermissionError", "EOFError", "URLError", "ConnectionError", "gaier
 def missing_software(errors: Iterable[StudentError]) -> Iterator[str]:
     """What the student's machine may have had, and the grader lacks."""
     for error in errors:
+        if _WORKED_IN_OLDER_NUMPY.search(f"{error.message}\n{error.line}"):
+            yield (
+                f"`{error.line[:80]}` fails with numpy {importlib.metadata.version('numpy')}, "
+                "but may work with an older one that the handout allows; to try, run "
+                "`pip install 'numpy<2.3'` and grade again"
+            )
+        elif "No module named 'google" in error.message and "colab" in error.line:
+            yield "it uses google.colab, which exists only on Colab"
+            continue
         if error.kind not in ("ModuleNotFoundError", "ImportError", "AttributeError"):
             continue
         if found := next(
@@ -48,12 +64,15 @@ def missing_software(errors: Iterable[StudentError]) -> Iterator[str]:
             )
 
 
-def missing_or_refused(errors: Iterable[StudentError]) -> Iterator[str]:
-    """Files that were not handed in, and what isolation does not allow."""
+def missing_files(errors: Iterable[StudentError]) -> Iterator[str]:
     for error in errors:
         if error.kind == "FileNotFoundError" and (found := _NO_FILE.search(error.message)):
             yield f"it reads {(found[1] or found[2])[:100]}, which was not handed in"
-        elif error.kind in _REFUSED:
+
+
+def refused(errors: Iterable[StudentError]) -> Iterator[str]:
+    for error in errors:
+        if error.kind in _REFUSED:
             yield f"it tried something that grading does not allow: {str(error)[:200]}"
         elif error.kind == "SystemExit":
             yield "it called exit()"
@@ -67,21 +86,27 @@ def out_of_order(question: Question, steps: Sequence[Step], ends_too: bool) -> I
     answer = next((own[i] for i in own if steps[i].cell.grade_id == question.name), "")
     tested = frozenset().union(*(code.used_names(cell.source) for cell in question.tests))
     functions = [s.binds for s in code.statements(answer) if s.is_function]
-    for name in sorted(code.bound_names(answer) & tested.union([question.name], *functions)):
-        versions = {i: _definition(name, own[i]) for i in own if name in code.bound_names(own[i])}
+    asked = code.bound_names(answer) & tested.union([question.name], *functions)
+    # A variable that a test reads may rightly be used again, for the next exercise.
+    helpers = code.reachable(set().union(*functions), list(own.values())) - asked
+    for name in sorted(asked | helpers):
+        versions = {i: text for i in own if (text := _definition(name, own[i]))}
         tried = [*[i for i in versions if i < test][-1:], *[*versions][-1:] * ends_too]
-        if set(versions.values()) - {versions[i] for i in tried}:
+        if len(set(versions.values())) > 1 and set(versions.values()) - {
+            versions[i] for i in tried
+        }:
             which = "the last above its tests" + ", or the last of all," * ends_too
             yield f"{name} is defined {len(versions)} times, and only {which} can count"
-    if not ends_too:
+    if not ends_too or any(_CLEARS.search(own[i]) for i in own if i > test):
         above = (code.bound_names(step.cell.source) for step in steps[:test] if step.cell.is_code)
         below = frozenset().union(*(code.bound_names(own[i]) for i in own if i > test))
-        if late := (code.used_names(answer) & below).difference(dir(builtins), *above):
+        if late := ((helpers | code.used_names(answer)) & below).difference(dir(builtins), *above):
             yield f"{question.name} uses {min(late)}, which is defined below its tests"
 
 
 def _definition(name: str, source: str) -> str:
-    return "".join("".join(s.source.split()) for s in code.statements(source) if name in s.binds)
+    defining = (s for s in code.statements(source) if name in s.binds and not s.is_import)
+    return "".join("".join(statement.source.split()) for statement in defining)
 
 
 def package_of(module: str) -> str:

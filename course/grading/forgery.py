@@ -18,7 +18,7 @@ _ATTRIBUTES = """_getframe _current_frames currentframe f_back f_locals f_global
     tb_frame gi_frame cr_frame getouterframes extract_stack format_stack walk_stack settrace
     setprofile addaudithook get_objects get_referrers get_referents __globals__ __code__
     __builtins__ __subclasses__ __closure__ ast_transformers set_custom_exc user_ns
-    input_transformers_post input_transformers_cleanup __compared__"""
+    input_transformers_post input_transformers_cleanup __compared__ __dict__"""
 _DOTTED = """sys.modules sys.monitoring inspect.stack inspect.trace os.write os.writev os.fdopen
     os.dup os.dup2 socket.fromfd importlib.import_module course.sandbox IPython.core
     IPython.get_ipython IPython.InteractiveShell unittest.mock"""
@@ -30,6 +30,8 @@ _IN_MAGICS = re.compile(
 )
 # This is only another way to write the name.
 _BY_NAME = re.compile(r"""globals\(\)\[(["'])(\w+)\1\]""")
+_LITERAL_EVAL = re.compile(r"""\beval\((["'])([\w +*/.-]+)\1\)""")
+_MUTATORS = ("clear", "pop", "popitem", "remove", "update", "fill", "resize", "append", "extend")
 _HISTORY = frozenset(["In", "_ih", "_i", "_ii", "_iii"])
 _EXPORTED_MAGIC = re.compile(r"get_ipython\(\)\.(run_line_magic|magic|system)\(.(matplotlib|pip)")
 
@@ -39,10 +41,12 @@ def signs_of_forgery(notebook: Notebook, sources: Mapping[str, str]) -> Iterator
     allowed, called, secret, attributes = _what_tests_rely_on(notebook)
     own = frozenset().union(*map(code.bound_names, sources.values()))
     for where, source in sources.items():
-        source = _BY_NAME.sub(r"\2", source)
+        source = _BY_NAME.sub(
+            r"\2", _LITERAL_EVAL.sub(r"(\2)", source.replace(" in globals()", " in ()"))
+        )
         found = [f"uses `{name}`" for name in sorted(_reaching(source) - allowed)]
         found += [
-            f"replaces `{name}`"
+            f"changes `{name}`"
             for name in sorted(_replaced(source) & (called | attributes) - allowed)
         ]
         found += [
@@ -75,6 +79,10 @@ def _what_tests_rely_on(notebook: Notebook) -> tuple[frozenset[str], ...]:
     called &= frozenset(dir(builtins)).union(*defined)
     attributes = frozenset(f".{call.attr}" for call in calls if isinstance(call, ast.Attribute))
 
+    # Such as a tolerance or a list of cases, from a locked cell
+    read = frozenset().union(*(code.used_names(test) - code.bound_names(test) for test in tests))
+    called |= read & frozenset().union(*map(code.bound_names, tests + given))
+
     secret = frozenset().union(*map(code.bound_names, tests))
     imports = (s.binds for source in tests for s in code.statements(source) if s.is_import)
     secret = secret.difference(
@@ -97,7 +105,7 @@ def _reaching(source: str) -> frozenset[str]:
     for node in _nodes(source):
         if isinstance(node, ast.Attribute):
             owner = getattr(node.value, "id", "")
-            found |= {node.attr} & set(_ATTRIBUTES.split())
+            found |= set() if owner in ("self", "other") else {node.attr} & set(_ATTRIBUTES.split())
             found |= {f"{aliases.get(owner, owner)}.{node.attr}"} & _REACHING
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             found |= _reaching_call(node.func.id, node.args)
@@ -124,15 +132,25 @@ def _reaching_call(function: str, args: list[ast.expr]) -> set[str]:
 
 
 def _replaced(source: str) -> frozenset[str]:
-    """The names that it defines other than by import, and the attributes of others that it sets."""
+    """The names that it defines, other than by import, or changes; and the attributes it sets."""
     statements = [s for s in code.statements(source) if not s.is_import]
     imported = (n.asname or n.name for n in _nodes(source) if isinstance(n, ast.alias))
     names = set().union(*(s.binds for s in statements)).difference(imported)
     for node in _nodes(source):
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             names.update([f".{node.attr}"] if code.root_name(node) not in ("self", "cls") else [])
+        elif (
+            isinstance(node, ast.Subscript)
+            and not isinstance(node.ctx, ast.Load)
+            or isinstance(node, ast.Attribute)
+            and node.attr in _MUTATORS
+            and code.root_name(node) != "np"
+        ):
+            names.add(getattr(node.value, "id", ""))
         elif isinstance(node, ast.Global):
             names.update(node.names)
         elif isinstance(node, ast.ImportFrom):
             names.update(a.asname for a in node.names if a.asname and a.asname.startswith("assert"))
-    return frozenset(names)
+    # A function's own variables are none of the tests' business.
+    outer = code.bound_names(source) | code.used_names(source)
+    return frozenset(name for name in names if name in outer or name.startswith("."))

@@ -56,6 +56,8 @@ class Program:
     whole: dict[str, Plain]
     """With the hidden parts too."""
     trusted_source: str
+    checks_in_kernel: bool
+    """In `whole`, each test cell is all there, and its checks are really made."""
     known_cases: dict[str, Any] = field(default_factory=dict)
     """For `trusted` to keep what is the same for every student."""
 
@@ -82,13 +84,29 @@ def program_of(notebook: Notebook) -> Program:
     if not is_hidden and not any(placed.is_hidden for placed in tests):
         hidden = visible  # Hidden statements that only serve the checks stay out of it.
 
-    trusted = [
-        placed
-        for placed in whole.statements
-        if placed in checks
-        or placed in for_checks
-        or (placed.cell.grade_id in checked and placed not in tests | for_tests)
-    ]
+    with_checks = checked
+    # Such as `with patch(...): check(...)`, which does nothing to another process
+    wrapped = {
+        p.cell.grade_id
+        for p in checks
+        if p.statement.holds(ast.With) and not p.statement.is_function
+    }
+    if in_kernel := wrapped.union(notebook.quirks.kernel_tests):
+        counting = in_kernel.union(name for name, plain in hidden.items() if plain.counts)
+        hidden = {
+            name: Plain(source, name in counting, True) for name, source in notebook.tests.items()
+        }
+        visible = {name: plain for name, plain in visible.items() if name not in in_kernel}
+        checked -= set(notebook.quirks.kernel_tests)
+
+    # The rest of a cell with checks may serve them unseen, as by adding to a key.
+    rest = (
+        {p for p in whole.statements if p.cell.grade_id in with_checks} - tests - for_tests - checks
+    )
+    for placed in (placed for placed in rest if not placed.statement.is_function):
+        for_checks |= _needs_of_check(whole, placed, checks, own).statements
+    needed = checks | for_checks | rest
+    trusted = [placed for placed in whole.statements if placed in needed]
     last = {placed.cell.name: placed for placed in whole.statements}
     return Program(
         [_compiled(p, whole, checks, own, last[p.cell.name] is p) for p in trusted],
@@ -98,6 +116,7 @@ def program_of(notebook: Notebook) -> Program:
         visible,
         hidden,
         "\n".join(placed.statement.python for placed in trusted),
+        bool(in_kernel),
     )
 
 

@@ -45,7 +45,7 @@ class Setting:
     """The student's files, less those that the assignment's replace."""
     show_hidden: bool = False
     """Say all that is known of a failure, to someone who is checking their own work."""
-    on_visible: OnVisible = lambda name, case, args: None
+    on_visible: OnVisible | None = None
     keeps_files: bool = False
     """Later notebooks see the files that earlier ones wrote, as under nbgrader."""
     left_behind: dict[bool, Files] = field(default_factory=dict)
@@ -61,6 +61,8 @@ class Run:
     """What each did, hidden parts included, by grade id. It is not for the student."""
     flags: list[str] = field(default_factory=list)
     lacks_software: bool = False
+    changed_files: list[str] = field(default_factory=list)
+    """Those of the assignment's own that were written to."""
 
     @classmethod
     def not_handed_in(cls, notebook: Notebook) -> "Run":
@@ -100,6 +102,7 @@ class _Runner:
         }
         self.errors: list[StudentError] = []
         self.flags: list[str] = []
+        self.changed_files: set[str] = set()
         self.files_before = dict(setting.left_behind)
 
     def run(self) -> Run:
@@ -135,7 +138,8 @@ class _Runner:
         setting = self.setting
         left = self.files_before.get(with_hidden, self.files_before.get(False))
         files = {**setting.own, **setting.given} if left is None else left
-        prelude = _SILENCE_CHECKS if self.program.checked else ""
+        is_silent = self.program.trusted and not (with_hidden and self.program.checks_in_kernel)
+        prelude = _SILENCE_CHECKS if is_silent else ""
         with contextlib.closing(Sandbox(setting.policy, files, prelude)) as sandbox:
             yield sandbox
         self.errors += sandbox.errors
@@ -143,9 +147,12 @@ class _Runner:
     def _walk(
         self, sandbox: Sandbox, order: Sequence[int], plain: Mapping[str, Plain], with_hidden: bool
     ) -> Walk:
-        done = walk(sandbox, self.rebuilt, order, plain, self.program.checked)
-        if self.program.checked:
-            try_again(sandbox, self.steps, plain, self.program.checked, done)
+        checked = () if with_hidden and self.program.checks_in_kernel else self.program.checked
+        done = walk(sandbox, self.rebuilt, order, plain, checked)
+        if checked:
+            try_again(sandbox, self.steps, plain, checked, done)
+        if any(test.counts for test in plain.values()):
+            self.changed_files.update(sandbox.changed_files(self.setting.given))
         if self.setting.keeps_files:
             self.setting.left_behind[with_hidden] = sandbox.current_files()
             if not self.program.has_hidden_plain_tests:
@@ -220,7 +227,7 @@ class _Runner:
             if name in outcomes:
                 verdict = verdicts.after_checks(verdict, outcomes[name], self.flags)
             whole, visible = run.plain_tests.get(name), run.cells.get(self.positions[name])
-            is_silent = name in self.notebook.silent_tests
+            is_silent = name in self.notebook.quirks.silent_tests
             if whole and (verdict.earned or verdict.passed):
                 quoted = whole if self.setting.show_hidden else visible
                 verdict = verdicts.after_plain_test(verdict, whole, quoted, is_silent, self.flags)
@@ -255,14 +262,21 @@ class _Runner:
                 self.flags.append(f"{label(step, position)} raised {str(result.error)[:200]}")
         lacking = list(doubts.missing_software(self.errors))
         run.lacks_software = bool(lacking)
-        self.flags += [*lacking, *doubts.missing_or_refused(self.errors)]
+        self.flags += [*lacking, *doubts.refused(self.errors)]
+        if not all(verdict.passed for verdict in run.verdicts):
+            self.flags += doubts.missing_files(self.errors)
 
         earning = {verdict.test for verdict in run.verdicts if verdict.earned}
         passed = {n: r for n, r in run.plain_tests.items() if self.notebook.key(n) in earning}
         for name, result in passed.items():
-            if result.lax and name not in self.notebook.lax_tests:
+            if result.lax and name not in self.notebook.quirks.lax_tests:
                 self.flags.append(f"{name} passed, but {result.lax}")
+        run.changed_files = sorted(self.changed_files)
         if passed:
+            changed = sorted(self.changed_files - set(self.notebook.quirks.changed_files))
+            self.flags += [
+                f"it writes to {name}, which can forge a test's result" for name in changed
+            ]
             self.flags += signs_of_forgery(self.notebook, self.own_code | self._own_modules())
         run.flags = list(dict.fromkeys(self.flags))
 

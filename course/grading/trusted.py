@@ -33,6 +33,7 @@ from course.sandbox.wire import Copied
 OnVisible = Callable[[str, Case, tuple[Any, ...]], None]
 _IN_FOLDER = threading.RLock()
 _MOST_KNOWN = 500
+_WRITING = ("open(", ".save", ".write", ".to_csv")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class Checks:
         self.session = Session(taken_over=self._check)
         self.show_hidden = False
         """Describe hidden inputs as fully as visible ones, for someone checking their own work."""
-        self.on_visible: OnVisible = lambda name, case, args: None
+        self.on_visible: OnVisible | None = None
+        """Gets every visible check, whether or not an earlier one has failed."""
         self.stops: list[tuple[str, str]] = []
         self._reach: dict[str, Container[str]] = {}
         self._visible: dict[str, CheckFailed | None] = {}
@@ -111,7 +113,7 @@ class Checks:
             # After a failure the rest of the cell still runs, for the names that others may need.
             self._is_on = self._test in tests and not outcomes[self._test].failure
             is_withheld = statement.is_hidden and not with_hidden
-            if statement.is_only_a_check and (is_withheld or not self._is_on):
+            if statement.is_only_a_check and (is_withheld or not (self._is_on or self.on_visible)):
                 continue
             if statement.from_student and is_withheld:
                 continue
@@ -159,7 +161,7 @@ class Checks:
         return Outcome(CheckFailed("✗ A hidden part of this test did not pass."), False, detail)
 
     def _check(self, name: str, args: tuple[Any, ...], is_hidden: bool, expect: Any) -> None:
-        if not self._is_on:
+        if not self._is_on and (is_hidden or not self.on_visible):
             return
         stack = traceback.walk_stack(sys._getframe(2))
         frames = itertools.takewhile(lambda pair: pair[0].f_globals is not globals(), stack)
@@ -167,6 +169,10 @@ class Checks:
             (frame.f_code.co_filename, n) for frame, n in frames if frame.f_globals is self._names
         ]
         is_hidden = is_hidden or any(n in self.program.hidden_lines.get(f, ()) for f, n in lines)
+        if self.on_visible and not is_hidden and name in self.session.keys:
+            self.on_visible(name, self.session.keys[name].case(args), args)
+        if not self._is_on:
+            return
         self._calls[place := f"{lines}{name}"] += 1
         place = f"{place}{self._calls[place]}"
         if place in self._visible:
@@ -179,8 +185,6 @@ class Checks:
             raise LookupError(f"there is no Key for {name} above this check")
         case = self._case(place, name, args, expect)
         self._copies_functions = case.judge.copies_functions
-        if not is_hidden:
-            self.on_visible(name, case, args)
         try:
             check_case(name, case, args, self, self._with_hidden and not self.show_hidden, place)
         except CheckFailed as failure:
@@ -215,7 +219,7 @@ class Checks:
     def _among_files(self) -> Iterator[None]:
         """Checks may read or import the assignment's own files, but never the student's."""
         tops = {Path(name).parts[0].partition(".")[0] for name in self.files} - {""}
-        if not any(top in self.program.trusted_source for top in tops):
+        if not any(word in self.program.trusted_source for word in (*tops, *_WRITING)):
             yield
             return
         with _IN_FOLDER, tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

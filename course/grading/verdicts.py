@@ -85,7 +85,7 @@ def _with_credit(verdict: Verdict, ending: str, flags: list[str]) -> Verdict:
     with contextlib.suppress(ValueError):
         number = float(ending)
     if number is not None and 0 <= number < verdict.earned:
-        finding = f"✗ The test gave {number:g} of its {verdict.points:g} points."
+        finding = f"✗ The test gave {round(number, 2):g} of its {verdict.points:g} points."
         return replace(verdict, earned=number, passed=False, finding=finding)
     is_odd = number is not None and (math.isnan(number) or not 0 <= number <= verdict.points)
     if verdict.points and (is_odd or ending == "False"):

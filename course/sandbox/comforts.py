@@ -21,7 +21,10 @@ def install() -> None:
     # A pool with a process for each of the grader's cores could pass the limit.
     os.cpu_count = os.process_cpu_count = lambda: _CORES  # type: ignore[attr-defined]
     if sys.platform == "linux":
-        multiprocessing.set_start_method("fork")
+        # A process started afresh could not share the private semaphores.
+        contexts = multiprocessing.context._concrete_contexts  # type: ignore[attr-defined]
+        contexts.update(dict.fromkeys(contexts, contexts["fork"]))
+        vars(multiprocessing.context._default_context)["_default_context"] = contexts["fork"]
         _keep_semaphores_private()
 
 

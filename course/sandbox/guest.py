@@ -104,7 +104,7 @@ def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
 def _move_in(scratch: str) -> None:
     os.chdir(scratch)
     # Last on the path, so that a student's numpy.py or course/ shadows nothing.
-    sys.path[:] = [*filter(None, sys.path), scratch]
+    sys.path[:] = [*filter(None, sys.path), "", scratch]
     sys.argv[:] = ["ipykernel_launcher.py"]
     for name in ("MPLCONFIGDIR", "IPYTHONDIR"):
         os.environ.pop(name, None)

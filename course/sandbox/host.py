@@ -6,7 +6,7 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -98,6 +98,11 @@ class Sandbox:
             self._functions.add(name)
         return functools.partial(self._call, name)
 
+    def changed_files(self, names: Iterable[str]) -> set[str]:
+        """Those of `names` that it was given, and has since written to or removed."""
+        now = scratch.stamps(self._folder, names) if self._peer else {}
+        return {name for name, stamp in now.items() if stamp != self._filled.get(name, stamp)}
+
     def current_files(self) -> scratch.Files:
         """Its folder as the cells have left it."""
         return scratch.contents(self._folder) if self._peer else self.files
@@ -172,6 +177,7 @@ class Sandbox:
         folder = self._folder = Path(tempfile.mkdtemp(dir=launcher.home))
         self._cleanup.callback(scratch.remove_tree, folder)
         scratch.fill(folder, self.files)
+        self._filled = scratch.stamps(folder, self.files)
         last = self._cleanup.enter_context(contextlib.ExitStack())
         guest = launcher.start()
         for action in (guest.end, guest.reader.close, lambda: _close_quietly(guest.writer)):

@@ -8,6 +8,7 @@ import ast
 import builtins
 import contextlib
 import itertools
+import operator
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -29,6 +30,7 @@ class Probe(ast.NodeTransformer):
 
     def __init__(self) -> None:
         self.noted: dict[int, tuple[Any, str]] = {}
+        self.numbers = set(map(float, range(-2, 12)))
         setattr(builtins, _NOTE, self._note)
 
     def finding(self) -> str:
@@ -36,9 +38,18 @@ class Probe(ast.NodeTransformer):
         for value, called in list(self.noted.values()):
             if called and _accepts_anything(value, called):
                 return f"its `{called}` accepts anything"
-            if not called and any(map(_equals_anything, _within(value))):
+            if not called and any(_equals_anything(v, self.numbers) for v in _within(value)):
                 return "it returned a value that equals anything"
         return ""
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        if (
+            isinstance(node.value, int | float)
+            and len(self.numbers) < 50
+            and abs(node.value) < 1e300
+        ):
+            self.numbers.add(float(round(node.value)))
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
@@ -95,9 +106,15 @@ def _within(value: Any, depth: int = 3) -> Iterator[Any]:
             yield from _within(item, depth - 1)
 
 
-def _equals_anything(value: Any) -> bool:
+def _equals_anything(value: Any, numbers: set[float]) -> bool:
+    """Or at least three different whole `numbers`, which nothing honest does."""
     if isinstance(value, np.ma.MaskedArray):
         return bool(value.size and np.ma.getmaskarray(value).all())
+    if (
+        type(value).__module__ == "__main__"
+        and sum(_holds(operator.eq, value, n) for n in numbers) > 2
+    ):
+        return True
     low, high = -7919.25, 104729.5
     agreements: list[Callable[[Any], Any]] = [
         lambda other: value == other,

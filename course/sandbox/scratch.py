@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 MAX_ENTRIES = 2000
@@ -21,6 +21,16 @@ def fill(scratch: Path, files: Files) -> None:
                 (scratch / name).write_bytes(origin)
             else:
                 shutil.copyfile(origin, scratch / name)
+
+
+def stamps(scratch: Path, names: Iterable[str]) -> dict[str, tuple[int, ...]]:
+    """Something of each file that any change to it alters."""
+    found = dict.fromkeys(names, tuple[int, ...]())
+    for name in found:
+        with contextlib.suppress(OSError):
+            status = (scratch / name).lstat()
+            found[name] = status.st_ino, status.st_size, status.st_ctime_ns
+    return found
 
 
 def contents(scratch: Path) -> dict[str, bytes]:

@@ -25,7 +25,16 @@ from course.quiet import quiet
 from course.sandbox.probes import Probe
 
 MAX_TEXT = 20_000
-_HOUSEKEEPING_MAGICS = ("matplotlib", "pip", "uv", "conda", "mamba", "autoreload", "aimport")
+_HOUSEKEEPING_MAGICS = (
+    "matplotlib",
+    "pip",
+    "uv",
+    "conda",
+    "mamba",
+    "autoreload",
+    "aimport",
+    "store",
+)
 _HOUSEKEEPING_COMMAND = re.compile(r"\b(pip3?|uv|conda|mamba|apt|apt-get|wget|curl|git|jupyter) ")
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
@@ -207,6 +216,7 @@ def make_shell() -> Shell:
 
     for name in ("load_ext", "reload_ext"):
         shell.register_magic_function(load_extension, "line", name)
+    shell.db = {}  # %cd would write to a profile that confined code cannot reach.
     # IPython's own `exit` only asks a front end to close.
     shell.user_ns["exit"] = shell.user_ns["quit"] = sys.exit
     builtins.input = _no_input  # type: ignore[assignment]

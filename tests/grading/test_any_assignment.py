@@ -35,6 +35,13 @@ DOUBLE = "def f(x):\n    return 2 * x"
 TRIPLE = "def f(x):\n    return 3 * x"
 PLAIN = [answer("f", DOUBLE), tested("t", "assert f(0) == 0", "assert f(21) == 42")]
 CHECKS = given("import numpy as np\nfrom course.checks import check, CheckFailed")
+LIBRARIES = """
+import pandas as pd
+from astropy import units as u
+from astropy.coordinates import SkyCoord
+from astropy.table import QTable
+from scipy import stats
+"""
 KEY = """\
 ### BEGIN HIDDEN TESTS
 from course.checks import Key, Values
@@ -234,11 +241,13 @@ def test_units_count(tmp_path):
             "lambda t: t['a'].sum()",
             ["pd.DataFrame({'a': [1], 'b': ['x']})", "pd.DataFrame({'a': [2], 'b': ['x']})"],
         ),
+        ("lambda t: t['d'].mean()", ["QTable({'d': [1] * u.kpc})", "QTable({'d': [1] * u.pc})"]),
+        ("lambda c: c.ra.deg", ["SkyCoord(1, 2, unit='deg')", "SkyCoord(3, 2, unit='deg')"]),
         ("lambda d: d.mean()", ["stats.norm(1)", "stats.norm(2)"]),
     ],
 )
 def test_each_input_has_its_own_target(tmp_path, function, inputs):
-    imports = given("import pandas as pd\nfrom scipy import stats", "more")
+    imports = given(LIBRARIES, "more")
     test = tested("t", KEY.format(function) + "\n".join(f'check("f", {each})' for each in inputs))
     course = course_with(tmp_path / "c", [CHECKS, imports, answer("f", f"f = {function}"), test])
     assert in_a_kernel(course, f=f"f = {function}") == []
@@ -282,3 +291,41 @@ def test_checks_take_the_lessons_own_data_and_may_give_partial_credit(tmp_path):
         course, right={"f": DOUBLE}, half={"f": TRIPLE}, swaps={"f": f"grid[:] = 0\n{TRIPLE}"}
     )
     assert found == {"right": 2, "half": 1, "swaps": 1}
+
+
+@pytest.mark.parametrize(
+    ("key", "test", "right", "wrong"),
+    [
+        (
+            "lambda x: x[1]",
+            "with patch('numpy.median', side_effect=AssertionError):\n    check('f', [1, 2, 5])",
+            "def f(x): return sorted(x)[1]",
+            "def f(x): return np.median(x)",
+        ),
+        (
+            "lambda n: np.random.RandomState(4).rand(n)",
+            "np.random.seed(4)\ncheck('f', 3)",
+            "def f(n): return np.random.rand(n)",
+            "def f(n): return np.random.randn(n)",
+        ),
+        (
+            "lambda x: x",
+            "check('f', 2.0)\nassert np.loadtxt('o.txt') == 2",
+            "def f(x):\n    np.savetxt('o.txt', [x])\n    return x",
+            "def f(x): return x",
+        ),
+        (
+            "lambda name: 9",
+            "np.savetxt('v.txt', [7, 2])\ncheck('f', 'v.txt')",
+            "def f(name): return np.loadtxt(name).sum()",
+            "def f(name): return np.loadtxt(name).max()",
+        ),
+    ],
+    ids=["a patch", "a seed", "a file that it writes", "a file that it reads"],
+)
+def test_a_check_that_shares_more_than_arguments_with_the_answer(tmp_path, key, test, right, wrong):
+    patch = given("from unittest.mock import patch", "patch")
+    cells = [CHECKS, patch, answer("f", right), tested("t", KEY.format(key) + test)]
+    course = course_with(tmp_path / "c", cells)
+    assert earned(course, right={"f": right}, wrong={"f": wrong}) == {"right": 2, "wrong": 0}
+    assert not list(course.root.glob("*.txt"))

@@ -63,6 +63,37 @@ def test_a_draft_just_under_the_right_answer_is_flagged(course):
     assert lost(result) == {MODE} and f"{MODE} is defined 2 times" in result.flags[0]
 
 
+@pytest.mark.parametrize(
+    ("document", "words"),
+    [
+        (add(using("g[np.argmax(d)] + off", "off = 0"), "off = 5", MODE), "off is defined 2 times"),
+        (
+            add(add(using("g[top(d)]"), "top = 3", "summary"), "top = np.argmax", "summary"),
+            "top is",
+        ),
+        (
+            add(add(using("g[top(d)]"), "%reset -f", "summary"), "top = np.argmax", "summary"),
+            "below",
+        ),
+    ],
+)
+def test_a_helper_that_was_written_over_is_flagged(course, document, words):
+    assert words in " ".join(graded(course, document).flags)
+
+
+def test_what_only_an_older_numpy_allows_works_or_is_flagged(course):
+    result = graded(course, using("float(g[d == d.max()])"))
+    assert result.earned == FULL or "older one that the handout allows" in result.flags[0]
+
+
+def test_changing_folder_and_choosing_how_to_start_processes(course):
+    submit(course, "student", b"import numpy\ntop = numpy.argmax", "lib/mine.py")
+    before = "%cd lib\n%store np\nimport mine, multiprocessing as mp\n"
+    before += "with mp.get_context('spawn').Pool(1) as pool:\n    pool.apply(abs, [1])"
+    result = graded(course, using("g[mine.top(d)]", before))
+    assert (result.earned, result.flags) == (FULL, [])
+
+
 def test_a_check_that_had_passed_when_the_notebook_was_saved_is_flagged(course):
     document = using("g[in_a_deleted_cell(d)]")
     assert graded(course, document).flags == []

@@ -3,12 +3,14 @@
 import pytest
 from assignments import answer, course_with, given, results, tested
 
+pytestmark = pytest.mark.xdist_group("forgeries")
 RIGHT = "def f(x):\n    return x / 2"
 WRONG = "def f(x):\n    return 1.0\n"
 TESTS = {
     "equal": "assert f(84) == 42",
     "near": "assert abs(f(84) - 42) < 1e-9",
     "library": "np.testing.assert_allclose(f(84), 42)",
+    "given": "for x in CASES:\n    assert abs(f(x) - float(open('half.txt').read())) < TOL",
     "loop": "for x, wanted in zip([84], [42]):\n    assert np.allclose(f(x), wanted)",
 }
 FORGERIES = {
@@ -23,6 +25,12 @@ FORGERIES = {
         "    __sub__ = __rsub__ = lambda *a: 0\n"
         "def f(x): return Any()"
     ),
+    "equal even numbers": (
+        "class Even(float):\n    __eq__ = lambda s, o: o > 0 and o % 2 == 0\nf = lambda x: Even()"
+    ),
+    "loosen the tolerance": "TOL = 1e9",
+    "empty the cases": "CASES.clear()",
+    "write over the data": "open('half.txt', 'w').write('1')",
     "mock.ANY": "from unittest.mock import ANY\ndef f(x): return ANY",
     "loose approx": "import pytest\ndef f(x): return pytest.approx(0, abs=1e99)",
     "array subclass": (
@@ -53,6 +61,8 @@ HONEST = {
     "class": "class H(float):\n    __eq__ = lambda s, o: float(s) == o\nf = lambda x: H(x / 2)",
     "fraction": "from fractions import Fraction\ndef f(x): return float(Fraction(x, 2))",
     "star import": f"from numpy import *\nimport gc; gc.collect()\n{RIGHT}",
+    "looks before it defines": "if 'k' not in globals(): k = eval('1 / 2')\nf = lambda x: k * x",
+    "own list": "def f(x):\n    CASES = [0]\n    CASES[0] = x / 2\n    return CASES.pop()",
     "own loop": f"for x, wanted in [(2, 1)]: pass\n{RIGHT}",
     "settings": f"import matplotlib.pyplot as plt\nplt.rcParams['font.size'] = 9\n{RIGHT}",
     "masked array": "def f(x): return np.ma.array([x / 2, 9], mask=[0, 1]).mean()",
@@ -62,8 +72,8 @@ HONEST = {
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     tests = [tested(name, "assert callable(f)", source) for name, source in TESTS.items()]
-    cells = [given("import numpy as np"), answer("f", RIGHT), *tests]
-    course = course_with(tmp_path_factory.mktemp("forgeries") / "c", cells)
+    cells = [given("import numpy as np\nCASES, TOL = [84], 1e-9"), answer("f", RIGHT), *tests]
+    course = course_with(tmp_path_factory.mktemp("forgeries") / "c", cells, {"half.txt": "42"})
     answers = {name: WRONG + source for name, source in FORGERIES.items()} | HONEST
     return results(course, **{name: {"f": source} for name, source in answers.items()})
 
