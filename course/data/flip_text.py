@@ -1,241 +1,181 @@
 """Count coin flips in text, as people type them or a spreadsheet saves them."""
 
+import csv
 import difflib
+import itertools
 import re
-from typing import NamedTuple
 
-from course.data.flip_remarks import without_remarks
 from course.data.observations import Flips
 from course.errors import CourseError
 
 MAX_SIZE = 2_000_000
 _MAX_HEADINGS = 20
-_MAX_HEADING_LENGTH = 1000
-
-_SEPARATORS = re.compile(r"[\s,;:|()\[\]\"“”\ufeff]+|(?<=[a-z])-(?=[a-z])", re.IGNORECASE)
-_COLUMN_BREAK = re.compile(r"[,;\t|]")
-_NO_FLIP = "-"
-# A # alone in a cell is a header, and #N/A or #REF! is a spreadsheet's error.
-_NOTE = re.compile(r"(?<!\S)#(?![,;\t]|n/a|[\w/]{3,5}[!?]).*")
-_FENCE = re.compile(r"```(?:csv|tsv|te?xt)?\s*")  # Around text that was copied from Markdown
-_DATE = re.compile(r"\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})\b")
-_WORDS = {"heads": "h", "head": "h", "tails": "t", "tail": "t"}
-_LETTERS = re.compile(r"[ht]+")
-_DIGITS = re.compile(r"[01]+")
-_FLOAT = re.compile(r"\d{1,9}(?:\.\d+|(?:\.\d+)?e\+0\d)")
-_MISSING_VALUE = re.compile(r"nan?|n/a|null|none|-?inf|#.+")
-# Phrases that explain the notation, such as "1 = heads" and "H/T".
+_SIDES = {"heads": "h", "head": "h", "tails": "t", "tail": "t"}
+_LETTERS = re.compile(r"[ht]+|heads?|tails?")
+_FLIPS = re.compile(rf"{_LETTERS.pattern}|[01]+")
+_REMARKS = re.compile(r"\b(?:note|remark|comment)s?\b")
+# What a heading may say that looks like a flip: "H/T", "1 = heads", "coin 1", a date.
 _LEGEND = re.compile(
-    r"\b(?:[h1](?: ?= ?| for | is )heads?|heads? ?= ?[h1]"
-    r"|[t0](?: ?= ?| for | is )tails?|tails? ?= ?[t0]"
-    r"|(?:heads?|h|1)(?:/| or | and | vs\.? )(?:tails?|t|0)|0(?:/| or )1)\b\??"
+    r"\b(?:(?:heads|h|1)(?:/| or )(?:tails|t|0)|1 ?(?:=|for) ?heads|0 ?(?:=|for) ?tails"
+    r"|(?:coin|group|run|trial) [01]|\d+[-/.]\d+[-/.]\d+)\b"
 )
-_TAILS_AS_ONE = re.compile(r"(?<![a-z])tail|\b0 ?= ?h|heads? ?= ?0")
-_LABEL = re.compile(r"\b(?:coin|column|day|experiment|group|lab|run|series|set|table|trial) [01]\b")
-_LONE_DIGIT = re.compile(r"(?<![\w.])[01](?:\.0+)?(?!\w|\.\d)")
-_LONE_SIDE = re.compile(r"(?<![\w'’])(?:heads?|tails?|h|t)\b")
-
-
-class _Row(NamedTuple):
-    line: int
-    text: str
-    cells: list[str]
+Rows = dict[int, list[str]]
+"""The cells or words of each row that holds any, by the line that it starts on."""
 
 
 def count_flips(text: str) -> Flips:
     """Count the heads and tails in `text`, written as H/T, heads/tails or 1/0 (1 is heads).
 
     Titles and headers above the flips, a column that numbers the rows, a titled column of remarks
-    and notes after a # are left out, and so are empty rows and columns. Every other column counts,
-    and needs a flip or a - in each of its cells. Anything else raises a CourseError that names the
-    line.
+    and empty rows and columns are left out. Every other column counts, and needs a flip or a - in
+    each of its cells. Anything else raises a CourseError that names the line.
     """
     if len(text) > MAX_SIZE:
         raise CourseError(f"The flips take more than the limit of {MAX_SIZE // 10**6} MB.")
-    table = without_remarks(text.lower().splitlines(), _is_plain_word)
-    lines = ("" if _FENCE.fullmatch(line) else _NOTE.sub("", line) for line in table)
-    rows = [_Row(number, line, _cells(line)) for number, line in enumerate(lines, start=1)]
-    headings, rows = _split_headings([row for row in rows if row.cells])
-    _require_no_gaps(headings, rows)
-    # Twice, because pandas adds its own numbers to a table that already has some.
-    rows = _without_row_numbers(_without_row_numbers(rows))
-    symbols = _symbols(rows)
+    rows, headings = _rows(text.lower().removeprefix("\ufeff")), {}
+    for line, below in itertools.pairwise(list(rows)[:_MAX_HEADINGS]):
+        if not _is_heading(rows[line], rows[below]):
+            break
+        headings[line] = rows.pop(line)
+    if headings:
+        _blank_remarks(headings[max(headings)], rows)
+    _require_no_gaps(rows | {n: cells for n, cells in headings.items() if _numbers_columns(cells)})
+    if len(rows) > 1 and all(c[1:] == ["0"] and c[0] in ("0", "1") for c in rows.values()):
+        raise _error(min(rows), "a second column of zeros could be decimals. Write H and T")
+    words = {line: _words(" ".join(cells)) for line, cells in rows.items() if any(cells)}
+    symbols = _symbols(_without_row_numbers(words))
     if not symbols:
         raise CourseError("There are no flips. Write them as H/T, heads/tails or 1/0.")
-    if symbols.isdigit():
-        _require_plain_digits(headings, rows)
-    _require_no_flips(headings, _LONE_DIGIT if symbols.isdigit() else _LONE_SIDE)
+    doubtful = {"tails", "tail", "0", "1"} if symbols.isdigit() else set(_SIDES)
+    for line in headings:
+        said = _words(_LEGEND.sub(" ", " ".join(headings[line])))
+        if line == min(headings) < max(headings):  # A title above a header may be "Astronomy 1".
+            said = [word for word in said if not word.isdigit()]
+        if doubtful.intersection(said) and not _numbers_columns(said):
+            raise _error(line, "this heading may hold a flip, or say that 1 is tails. Reword it")
     heads = symbols.count("h") + symbols.count("1")
     return Flips(heads, len(symbols) - heads)
 
 
-def _cells(line: str) -> list[str]:
-    cells = (cell.strip("'‘’").rstrip(".") for cell in _SEPARATORS.split(line))
-    return [_as_integer(cell) for cell in cells if cell.strip("-")]
+def _rows(text: str) -> Rows:
+    lines = text.splitlines()
+    separator = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
+    rows, start = {}, 1
+    if '"' not in text:  # csv refuses a very long run of flips.
+        rows = {number: line.split(separator) for number, line in enumerate(lines, start)}
+    else:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                rows[start], start = cells, reader.line_num + 1
+        except csv.Error:
+            raise _error(start, "a quotation mark is out of place or never closed") from None
+    return {n: [c.strip() for c in cells] for n, cells in rows.items() if _words("".join(cells))}
 
 
-def _fields(row: _Row) -> list[str]:
-    """The row as a spreadsheet would show it, empty cells included."""
-    return [field.strip(" \u00a0\"'") for field in _COLUMN_BREAK.split(row.text)]
+def _words(text: str) -> list[str]:
+    """Without the punctuation of "1. H" or "2) T", and with a spreadsheet's 1.0 as 1."""
+    words = (
+        re.sub(r"(?<=\d)(?:\.0+)?(?:e\+00)?$", "", word).rstrip(".:)?") for word in text.split()
+    )
+    return [word for word in words if word]
 
 
-def _as_integer(cell: str) -> str:
-    """NumPy and pandas save 1 as 1.0 or 1.00e+00."""
-    return f"{float(cell):.0f}" if _FLOAT.fullmatch(cell) and float(cell).is_integer() else cell
-
-
-def _in_letters(cell: str) -> bool:
-    return cell in _WORDS or bool(_LETTERS.fullmatch(cell))
-
-
-def _split_headings(rows: list[_Row]) -> tuple[list[_Row], list[_Row]]:
-    start = 0
-    # The last row is never a heading, so that text without flips gets a line named too.
-    while start < min(len(rows) - 1, _MAX_HEADINGS) and _is_heading(rows[start], rows[start + 1]):
-        start += 1
-    if start and not any(_in_letters(c) or c.isdigit() for row in rows[start:] for c in row.cells):
-        start = 0
-    return rows[:start], rows[start:]
-
-
-def _is_heading(row: _Row, below: _Row) -> bool:
-    """Is this a title or a header? Flips with a slip among them must not pass for one."""
-    if len(row.text) > _MAX_HEADING_LENGTH:
+def _is_heading(cells: list[str], below: list[str]) -> bool:
+    """Flips with a slip among them must not pass for a title or a header."""
+    words = _words(_LEGEND.sub(" legend ", " ".join(cells)))
+    if _numbers_columns(words):
+        return True
+    if words[0].isdigit() or any(re.fullmatch(r"[ht]+|[01]{5,}", word) for word in words):
         return False
-    cells = _cells(_LEGEND.sub(" ", _DATE.sub(" ", row.text)))
-    if not cells or _numbers_columns(cells):
-        return True
-    if len(cells) == 1 and cells[0] in _WORDS:
-        return below.cells[0] in ("0", "1") and not _in_letters(below.cells[-1])
-    digits = [cell for cell in cells if _DIGITS.fullmatch(cell)]
-    return (
-        sum(map(_is_plain_word, cells)) >= max(1, len(digits), sum(c in _WORDS for c in cells))
-        and not any(map(_LETTERS.fullmatch, cells))
-        and cells[0] not in ("0", "1")
-        and all(len(run) < 5 for run in digits)
+    if _SIDES.keys() & cells:  # "heads" may be the title of a column of ones and zeros.
+        return bool({"0", "1", "0.0", "1.0"} & set(below)) and not any(
+            map(_LETTERS.fullmatch, below)
+        )
+    slips = [_is_slip(word) for word in words if re.search(r"[^\W\d]", word)]
+    return 2 * sum(slips) < len(slips) and not any(cell.isdigit() for cell in cells)
+
+
+def _numbers_columns(words: list[str]) -> bool:
+    return len(words) > 2 and words == [str(n + 1) for n in range(len(words))]
+
+
+def _is_slip(word: str) -> bool:
+    """A run of flips, perhaps mistyped; a misspelt side; or a missing value."""
+    return word not in ("trial", "trials") and (
+        sum(symbol in "ht01" for symbol in word) >= 0.6 * len(word)
+        or word in ("nan", "#n/a")
+        or (len(word) <= 6 and bool(difflib.get_close_matches(word, _SIDES, cutoff=0.75)))
     )
 
 
-def _numbers_columns(cells: list[str]) -> bool:
-    return len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
+def _blank_remarks(header: list[str], rows: Rows) -> None:
+    for column, title in enumerate(header):
+        # A comma in a typed remark splits it, so the last column runs to the end of the row.
+        span = slice(column, column + 1 if column < len(header) - 1 else None)
+        texts = {" ".join(cells[span]).strip() for cells in rows.values()}
+        if len(header) == 1 or not title or any(map(_FLIPS.fullmatch, texts)):
+            continue
+        # Under another title, a word or two that fill the column could be a second coin's sides.
+        is_prose = "" in texts or len(texts) > 2 or any(" " in text for text in texts)
+        are_words = all(
+            any(word.isalpha() and not _is_slip(word) for word in _words(text))
+            for text in texts - {""}
+        )
+        if _REMARKS.search(title) or (is_prose and are_words):
+            for cells in rows.values():
+                cells[span] = [""] * len(cells[span])
 
 
-def _is_plain_word(cell: str) -> bool:
-    """Is this a word, and not a misspelt flip or a run of flips with a slip in it?"""
-    if cell in ("#", "trial", "trials"):  # Usual headers that the rules below would refuse
-        return True
-    letters = [letter for letter in cell if letter.isalpha()]
-    return (
-        len(letters) > 1
-        and not _MISSING_VALUE.fullmatch(cell)
-        and sum(symbol in "ht01" for symbol in cell) < 0.6 * len(cell)
-        and not (len(cell) <= 6 and difflib.get_close_matches(cell, _WORDS, cutoff=0.75))
-    )
-
-
-def _require_no_flips(headings: list[_Row], flip: re.Pattern[str]) -> None:
-    """Refuse a heading such as "about 1", which could as well be a flip with a remark."""
-    # A title with a header under it is clear of the flips.
-    for row in headings[1:] or headings:
-        text = _LABEL.sub(" ", _LEGEND.sub(" ", _DATE.sub(" ", row.text)))
-        if flip.search(text) and not _numbers_columns(row.cells):
-            raise _error(
-                row,
-                f"{_shown(row.text.strip())} could be a heading or a flip. "
-                "Write the flip alone, or put # and a space before a heading",
-            )
-
-
-def _require_no_gaps(headings: list[_Row], rows: list[_Row]) -> None:
+def _require_no_gaps(rows: Rows) -> None:
     """Refuse an empty cell in a column that is in use, since it may have held a flip."""
-    numbering = [row for row in headings if _numbers_columns(row.cells)]
-    table = [_fields(row) for row in rows + numbering]
-    if len({len(fields) for fields in table}) > 1:
-        # A spreadsheet's rows are all as long, so here a last comma is only punctuation.
-        table = [fields if fields[-1] else fields[:-1] for fields in table]
-    used = {column for fields in table for column, field in enumerate(fields) if field}
+    used = {column for cells in rows.values() for column, cell in enumerate(cells) if cell}
     if len(rows) == 1:  # No other row can show that a column is only a spacer.
-        used = set(range(min(used), max(used) + 1))
-    for row, fields in zip(rows, table, strict=False):
-        for column, field in enumerate(fields):
-            if not field and column in used:
-                raise _error(
-                    row,
-                    f"column {column + 1} is empty. "
-                    f"Fill it in, or put {_NO_FLIP} there if there was no flip",
-                )
+        used = set(range(min(used, default=0), max(used, default=0)))
+    is_table = len({len(cells) for cells in rows.values()}) == 1
+    for line, cells in rows.items():
+        # A spreadsheet's rows are all as long, so elsewhere a last comma is only punctuation.
+        for column, cell in enumerate(cells if is_table else cells[:-1]):
+            if not cell and column in used:
+                advice = "Fill it in, or put - there if there was no flip"
+                raise _error(line, f"column {column + 1} is empty. {advice}")
 
 
-def _without_row_numbers(rows: list[_Row]) -> list[_Row]:
-    width = max((len(row.cells) for row in rows[:3]), default=0)
-    if width < 2:
+def _without_row_numbers(rows: Rows) -> Rows:
+    """A first or last column that counts from 0 or 1. Among digits it must reach 2 to be known."""
+    first = list(rows.values())[:3]
+    if max(map(len, first), default=0) < 2:
         return rows
-    columns = (0, -1) if width == 2 else (0,)
-    column = next((column for column in columns if _numbers_rows(rows, column)), None)
-    if column is None:
+    for column in (0, -1):
+        numbers = [words[column].lstrip("0") or "0" for words in first if words]
+        if numbers[:2] == ["1", "2"] or numbers == ["0", "1", "2"]:
+            break
+        if numbers in (["0"], ["1"], ["0", "1"]) and column == 0 and len(first[0]) == 2:
+            if first[0][1].isdigit():
+                raise _error(min(rows), "these could be row numbers or flips. Write H and T")
+            break
+    else:
         return rows
-    for expected, row in enumerate(rows, start=int(rows[0].cells[column])):
-        if _number(row.cells[column]) != expected:
-            raise _error(
-                row, f"expected the row number {expected}, not {_shown(row.cells[column])}"
-            )
-        if len(row.cells) == 1 and _NO_FLIP not in _fields(row):
-            raise _error(row, "either the row number or the flip is missing")
-    rest = slice(1, None) if column == 0 else slice(-1)
-    return [_Row(row.line, row.text, row.cells[rest]) for row in rows if len(row.cells) > 1]
+    for expected, (line, words) in enumerate(rows.items(), start=int(numbers[0])):
+        if len(words) < 2 or (words.pop(column).lstrip("0") or "0") != str(expected):
+            raise _error(line, f"expected the row number {expected} and a flip")
+    return _without_row_numbers(rows)  # pandas adds its own to a table that has some.
 
 
-def _numbers_rows(rows: list[_Row], column: int) -> bool:
-    """Does the column count from 0 or 1? It must reach 2, or stand by letters, to be told apart."""
-    numbers = [_number(row.cells[column]) for row in rows[:3]]
-    if numbers == [0, 1, 2] or numbers[:2] == [1, 2]:
-        return True
-    return numbers in ([0], [1], [0, 1]) and any(map(_in_letters, rows[0].cells))
-
-
-def _number(cell: str) -> int | None:
-    return int(cell) if cell.isdecimal() and len(cell) < 10 else None
-
-
-def _symbols(rows: list[_Row]) -> str:
+def _symbols(rows: Rows) -> str:
     """One character for each flip: all h and t, or all 1 and 0."""
-    runs: list[str] = []
-    for row in rows:
-        for cell in row.cells:
-            if not (_in_letters(cell) or _DIGITS.fullmatch(cell)):
-                raise _error(
-                    row,
-                    f"{_shown(cell)} is not a flip. Write each flip as H/T, heads/tails or 1/0, "
-                    "and put # before a note",
-                )
-            if runs and cell.isdigit() != runs[0].isdigit():
-                raise _error(row, f"{_shown(cell)} mixes letters and digits. Use one or the other")
-            runs.append(_WORDS.get(cell, cell))
-    return "".join(runs)
+    found = [(line, word) for line, words in rows.items() for word in words if word != "-"]
+    longest = max((len(word) for _, word in found), default=0)
+    for line, word in found:
+        shown = repr(word if len(word) <= 30 else f"{word[:30]}…")
+        if not _FLIPS.fullmatch(word):
+            raise _error(line, f"{shown} is not a flip. Write each as H/T, heads/tails or 1/0")
+        if word.isdigit() != found[0][1].isdigit():
+            raise _error(line, f"{shown} mixes letters and digits. Use one or the other")
+        if word.isdigit() and 1 < len(word) == longest < 4 and len(found) > 1:
+            raise _error(line, f"{shown} could be a number or a run of flips. Write H and T")
+    return "".join(_SIDES.get(word, word) for _, word in found)
 
 
-def _require_plain_digits(headings: list[_Row], rows: list[_Row]) -> None:
-    """Refuse ones and zeros that could as well mean something else."""
-    advice = "Write H and T, or one 1 or 0 on each line"
-    for row in headings:
-        if _TAILS_AS_ONE.search(_LEGEND.sub(" ", row.text)):
-            raise _error(row, "this heading leaves it unclear whether 1 is heads. Write H and T")
-    if all(len(row.cells) == 2 for row in rows):
-        first = [row.cells[0] for row in rows]
-        if first == ["0", "1"] or (headings and len(rows) == 1):
-            raise _error(rows[0], f"the first column could be row numbers or flips. {advice}")
-        if len(rows) > 1 and all(re.search(r"[01],0+\W*$", row.text) for row in rows):
-            raise _error(rows[0], f"the comma could be a decimal comma or a separator. {advice}")
-    cells = [cell for row in rows for cell in row.cells]
-    longest = max(cells, key=len)
-    if len(cells) > 1 and len(longest) in (2, 3):
-        row = next(row for row in rows if longest in row.cells)
-        raise _error(row, f"{_shown(longest)} could be a number or a run of flips. {advice}")
-
-
-def _shown(cell: str) -> str:
-    return repr(cell if len(cell) <= 30 else f"{cell[:30]}…")
-
-
-def _error(row: _Row, problem: str) -> CourseError:
-    return CourseError(f"Line {row.line}: {problem}.")
+def _error(line: int, problem: str) -> CourseError:
+    return CourseError(f"Line {line}: {problem}.")
