@@ -61,11 +61,8 @@ def draw(
     if curves:
         parts += [curve(curves[0], YOURS), curve(curves[1], dashed)]
     for row, (pieces, style) in enumerate(zip(spans or (), (YOURS, TARGET), strict=False)):
-        for low, high in across(np.nan_to_num(pieces)):
-            y = TOP + 8 + 18 * row
-            bar = f"M{low:.1f} {y - 6}v12m0 -6H{high:.1f}m0 -6v12"
-            drops = f"M{low:.1f} {y}V{bottom}M{high:.1f} {y}V{bottom}"
-            parts += [_line(bar, style, 3), _line(drops, f'{style} stroke-dasharray="2 3"')]
+        for ends in pieces:
+            parts += _span(ends, across(ends), x_range, TOP + 8 + 18 * row, bottom, style)
     parts += [_line("M200 12h30", YOURS, 3), _text(236, 16, "yours", "start")]
     parts += [_line("M310 12h30", dashed, 3), _text(346, 16, "target", "start")]
     return (
@@ -73,6 +70,29 @@ def draw(
         'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>'
         f"{''.join(parts)}</svg>"
     )
+
+
+def _span(
+    ends: np.ndarray, at: np.ndarray, limits: tuple[float, float], y: int, bottom: int, style: str
+) -> list[str]:
+    """A bar between two ends, which fall `at` these places. An end that is off the scale gets an
+    arrow and its value, since a mark at the edge would claim that it is the edge's value."""
+    parts = [] if np.isnan(at).any() else [_line(f"M{at[0]:.1f} {y}H{at[1]:.1f}", style, 3)]
+    slack = (limits[1] - limits[0]) / (RIGHT - LEFT)  # A pixel
+    for end, place in zip(ends, at, strict=True):
+        if limits[0] - slack <= end <= limits[1] + slack:
+            drop = _line(f"M{place:.1f} {y}V{bottom}", f'{style} stroke-dasharray="2 3"')
+            parts += [_line(f"M{place:.1f} {y - 6}v12", style, 3), drop]
+    for edge, way, anchor, beyond in (
+        (LEFT, -1, "start", ends[ends < limits[0] - slack]),
+        (RIGHT, 1, "end", ends[ends > limits[1] + slack]),
+    ):
+        if beyond.size:
+            values = " to ".join(dict.fromkeys(f"{end:.4g}" for end in beyond))
+            arrow = f"M{edge} {y}h{12 * way}m{-7 * way} -6l{7 * way} 6l{-7 * way} 6"
+            label = _text(edge - 4 * way, y - 6, f"{values}, off the scale", anchor)
+            parts += [_line(arrow, style, 3), label]
+    return parts
 
 
 def as_html(svg: str) -> str:
