@@ -1,6 +1,7 @@
 """The commands that the other benchmarks leave out, on one lesson and on all ten."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,7 @@ def row(label: str, *args: object, cwd: Path) -> None:
 
 
 def main(scratch: Path) -> None:
+    os.environ["BAYES_COURSE_CONFIG_DIR"] = str(scratch / "settings")  # `start` writes there.
     print("| Command | Time, peak memory |\n|---|--:|")
     imports = [float(subprocess.check_output([sys.executable, "-c", IMPORT])) for _ in range(3)]
     print(f"| A lesson's imports from `course` | {statistics.median(imports):.3f} s |")

@@ -1,10 +1,31 @@
 """Figures that redraw as sliders move."""
 
+import functools
+import html
+import inspect
 import io
 import math
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+_RUN_ABOVE = "click this cell, choose Run, Run All Above Selected Cell, and then run this cell."
+RERUN_ADVICE = f"Sliders stop when the kernel does. To bring them back, {_RUN_ABOVE}"
+# JupyterLab gives an output these two classes only to say that its widget's "model" is not found.
+_RERUN_HTML = (
+    "<style>.jp-OutputArea:has(.explorer-advice) .jp-OutputArea-output.jupyter-widgets"
+    f' {{display: none}}</style><small class="explorer-advice">{RERUN_ADVICE}</small>'
+)
+
+
+class CellsNotRun(NameError):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of a traceback.
+
+
+class _NoAnswer(Exception):
+    """An exercise that the figure needs gave nothing to draw."""
 
 
 @dataclass(frozen=True)
@@ -27,25 +48,32 @@ class Choice:
     options: Sequence[str]
 
 
+def require_earlier_cells(*names: str) -> None:
+    """Open an explorer's cell with this, so that in a new kernel it says what to do. `names` are
+    any that the cell needs at once from cells other than the setup."""
+    if not {"explore", *names} <= sys._getframe(1).f_globals.keys():
+        raise CellsNotRun(f"The cells above have not been run in this kernel.\nSo {_RUN_ABOVE}")
+
+
 def explore(draw: Callable[..., None], panels: int = 1, **controls: Slider | Choice) -> None:
     """Show `draw(ax, **values)` under its controls. With several panels, `ax` is an array."""
     # Imported here so that a lesson's setup cell does not wait for the widgets.
     import ipywidgets
     from IPython.display import display
 
-    widgets = {name: _widget(control) for name, control in controls.items()}
+    label_em = max([14, *(0.6 * len(control.label) for control in controls.values())])
+    widgets = {name: _widget(control, label_em) for name, control in controls.items()}
     render = _renderer(draw, panels)
     image = ipywidgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
-    notice = ipywidgets.Label()
+    notice = ipywidgets.HTML()  # A Label would cut a long message off.
 
     def redraw(_change: Any = None) -> None:
+        problem = ""
         try:
             image.value = render({name: widget.value for name, widget in widgets.items()})
-            notice.value = ""
-        except NotImplementedError:
-            notice.value = "This explorer uses an exercise above. Solve it, then run this again."
         except Exception as error:  # Raised from a slider, it would vanish into the log.
-            notice.value = f"Could not draw these settings. {type(error).__name__}: {error}"
+            problem = _in_words(error)
+        notice.value = html.escape(problem)
         image.layout.display = "none" if notice.value else None
         notice.layout.display = None if notice.value else "none"
 
@@ -54,10 +82,49 @@ def explore(draw: Callable[..., None], panels: int = 1, **controls: Slider | Cho
         widget.observe(redraw, "value")
     bundle = ipywidgets.VBox([*widgets.values(), notice, image])._repr_mimebundle_()
     # A viewer without widgets, such as a code host, shows the first frame.
-    bundle["text/plain"] = notice.value or "<explorer with sliders>"
+    bundle["text/plain"] = html.unescape(notice.value) or "<explorer with sliders>"
     if not notice.value:
         bundle["image/png"] = bytes(image.value)
     display(bundle, raw=True)
+    # An output of its own, because it has to outlive the widgets in a saved notebook.
+    display({"text/html": _RERUN_HTML, "text/plain": RERUN_ADVICE}, raw=True)
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, _NoAnswer):
+        return str(error)
+    if isinstance(error, NotImplementedError):
+        return "This explorer uses an exercise above. Solve it, then run this again."
+    advice = "If a check above fails, start there."
+    if isinstance(error, NameError):
+        advice = f"If a cell above defines it, {_RUN_ABOVE}"
+    return (
+        f"Could not draw these settings. {type(error).__name__}: {str(error).rstrip('.')}. {advice}"
+    )
+
+
+def _draw_from_answers(draw: Callable[..., None], axes: Any, values: dict[str, Any]) -> None:
+    """Stop at an exercise that returns None. Matplotlib would draw nothing, or blame itself."""
+    from course.checks.calls import lending
+    from course.checks.session import current
+
+    def watched(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(answer)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if (result := answer(*args, **kwargs)) is None:
+                raise _NoAnswer(
+                    f"{name} returned None, so there is nothing to draw. Does it lack a return? "
+                    "Mend it, run its cell, then run this again."
+                )
+            return result
+
+        return call
+
+    notebook = getattr(draw, "__globals__", {})
+    exercises = [*current().keys, *current().stored]
+    answers = [name for name in exercises if inspect.isfunction(notebook.get(name))]
+    with lending(notebook, {name: watched(name, notebook[name]) for name in answers}):
+        draw(axes, **values)
 
 
 def _renderer(draw: Callable[..., None], panels: int) -> Callable[[dict[str, Any]], bytes]:
@@ -75,7 +142,7 @@ def _renderer(draw: Callable[..., None], panels: int) -> Callable[[dict[str, Any
     def render(values: dict[str, Any]) -> bytes:
         for ax in figure.axes:
             ax.clear()
-        draw(axes, **values)
+        _draw_from_answers(draw, axes, values)
         png = io.BytesIO()
         canvas.print_png(png, pil_kwargs={"compress_level": 3})
         return png.getvalue()
@@ -83,10 +150,10 @@ def _renderer(draw: Callable[..., None], panels: int) -> Callable[[dict[str, Any
     return render
 
 
-def _widget(control: Slider | Choice) -> Any:
+def _widget(control: Slider | Choice, label_em: float) -> Any:
     import ipywidgets
 
-    common = {"description": control.label, "style": {"description_width": "14em"}}
+    common = {"description": control.label, "style": {"description_width": f"{label_em:g}em"}}
     if isinstance(control, Choice):
         return ipywidgets.ToggleButtons(options=list(control.options), **common)
     low, high = control.low, control.high
@@ -105,6 +172,6 @@ def _widget(control: Slider | Choice) -> Any:
         # Redrawing during a drag queues frames faster than they can be drawn.
         continuous_update=False,
         readout_format=".3r" if control.log else f".{decimals}f",
-        layout={"width": "40em", "max_width": "95%"},
+        layout={"width": f"{label_em + 26:g}em", "max_width": "95%"},
         **common,
     )

@@ -1,5 +1,6 @@
 import os
 import shutil
+import uuid
 
 import pytest
 from helpers import COINS, new_course
@@ -12,6 +13,13 @@ os.environ["MPLBACKEND"] = "agg"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """`start` remembers its folder, which must reach neither the real user nor the next test."""
+    folder = tmp_path_factory.getbasetemp() / "settings" / uuid.uuid4().hex
+    monkeypatch.setenv("BAYES_COURSE_CONFIG_DIR", str(folder))
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,8 @@ from helpers import COINS, ROOT, cli, run, snapshot
         ("start course/gradebook.db", ".", "is a file"),
         ("check nowhere", ".", "There is no nowhere"),
         ("check", ".", "no lessons"),
+        ("solution 03", ".", "no lessons"),
+        ("solution 03-coin-flop", ".", "Did you mean 03-coin-flips?"),
     ],
 )
 def test_mistake_gets_one_line_and_changes_nothing(course, tmp_path, command, where, cause):
@@ -75,7 +77,8 @@ def test_check_follows_a_learner(tmp_path):
     assert all(
         text in done.stdout for text in ("15/19", "missing return", "work on posterior_mode")
     )
-    assert snapshot(tmp_path) == before
+    after = snapshot(tmp_path)
+    assert [p.name for p in before | after if before.get(p) != after.get(p)] == ["Contents.ipynb"]
 
     assert "15/19" in cli("check", "3", cwd=tmp_path / "mine").stdout
 

@@ -48,7 +48,9 @@ def test_form(name):
     assert prose.count("**Discuss.**") == prose.count("<summary>Answer</summary>") >= 3
     assert prose.count("<summary>Hint 2</summary>") >= len(built.exercises)
     assert "## Summary" in prose and "Further reading" in prose and "Slider(" in code
-    assert sum(cell.is_marked_by_hand for cell in built.cells) == 1
+    [written] = [i for i, cell in enumerate(built.cells) if cell.is_marked_by_hand]
+    asked = built.cells[written - 1].source
+    assert f"`bayes-course solution {name[:2]}`" in asked and "In a class you do not" in asked
     for exercise, question in built.exercises.items():
         tests = question.tests
         points = sum(test.points for test in tests)
@@ -82,7 +84,12 @@ def test_solutions_are_up_to_date(name):
 
     answers = {cell.id: cell for cell in cells("source", name) if cell.is_answer}
     expected = [answers.get(cell.id, cell) for cell in cells("release", name)]
-    assert list(map(text, cells("solutions", name))) == list(map(text, expected))
+    for ours, released in zip(cells("solutions", name), expected, strict=True):
+        if ours.id == TARGETS_CELL:
+            beside = ROOT / "solutions" / name / ours.source.split('"')[1]
+            assert beside.read_text() == released.source.split('"')[1] and len(ours.source) < 300
+        else:
+            assert text(ours) == text(released)
     worked = nbformat.read(notebook_path(ROOT / "solutions", name), 4)
     assert worked.metadata[STAMP] == lesson(name).metadata[STAMP]
     assert all(cell.execution_count for cell in worked.cells if cell.cell_type == "code")

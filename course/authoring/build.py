@@ -18,7 +18,7 @@ from course.assignments.layout import Layout, notebooks_in
 from course.assignments.loading import RECORD, digests, load_assignment, read_masters, whole_digest
 from course.authoring import leaks
 from course.authoring.release import Versions, add_targets, strip
-from course.authoring.solutions import worked_copy
+from course.authoring.solutions import move_targets_out, worked_copy
 from course.authoring.verify import passed_by_blanks, verify_solutions
 from course.checks import stored
 from course.errors import CourseError
@@ -94,6 +94,7 @@ def _stage(course: Course, name: str, staging: Path, solutions: bool) -> Built:
             nbformat.write(versions.release, folder / "release" / master.name)
             if solutions:
                 worked, shown = worked_copy(versions.solved, course.config, folder / "running")
+                move_targets_out(worked, folder / "solutions")
                 nbformat.write(worked, folder / "solutions" / master.name)
                 said += shown
         remarks += [f"{where}: {' '.join(remark.split())[:300]}" for remark in said]

@@ -4,7 +4,7 @@ import io
 import re
 import sys
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import course as package
 from course.assignments import code
 from course.assignments.assignment import Assignment
 from course.assignments.contents import CONTENTS, contents_page
+from course.assignments.navigation import with_links
 from course.authoring.build import as_built
 from course.errors import CourseError
 from course.files import write_whole
@@ -58,7 +59,8 @@ def write_handout(course: Course, lessons: Sequence[str], output: Path | None = 
         entries |= {folder + name: content for name, content in (_student_half() | own).items()}
     if CONTENTS in entries:
         raise CourseError(f"A handout has its own {CONTENTS}. Rename the notebook of that name.")
-    entries[CONTENTS] = contents_page(links, self_study=False).encode()
+    entries[CONTENTS] = contents_page(links).encode()
+    entries |= _linked(entries, links)
 
     zipped = io.BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -73,6 +75,16 @@ def _contents(assignment: Assignment) -> dict[str, bytes]:
     notebooks = (assignment.release / f"{each.name}.ipynb" for each in assignment.notebooks)
     files = {path.name: path for path in notebooks} | assignment.files
     return {name: path.read_bytes() for name, path in files.items()}
+
+
+def _linked(entries: Mapping[str, bytes], titles: Mapping[str, str]) -> dict[str, bytes]:
+    """Each notebook, with links to the contents page and to the next one in this handout."""
+    linked, paths = {}, list(titles)
+    for path, later in zip(paths, [*paths[1:], None], strict=True):
+        top = "../" * path.count("/")
+        following = (titles[later], top + later) if later else None
+        linked[path] = with_links(entries[path], top + CONTENTS, following)
+    return linked
 
 
 def _requirements(assignments: Sequence[Assignment]) -> str:

@@ -1,7 +1,6 @@
 """The `bayes-course` command. Each command imports what it needs, so that `--help` is quick."""
 
 import errno
-import glob
 import io
 import sys
 from pathlib import Path
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from course.folder import Course
 
 PATH = click.Path(path_type=Path)
-LEARNER_FOLDER = Path("bayes-lessons")
 
 
 class Commands(click.Group):
@@ -43,8 +41,8 @@ class Commands(click.Group):
 def main() -> None:
     """Bayesian statistics for astronomers.
 
-    Learners need `start` and `check`. Instructors run `init` once, and the commands after it in
-    the course folder that it makes. LESSON is a name or a number: 03-coin-flips or 03.
+    Learners need `start`, `check` and `solution`. Instructors run `init` once, and the commands
+    after it in the course folder that it makes. LESSON is a name or a number: 03-coin-flips or 03.
     """
 
 
@@ -63,26 +61,24 @@ def _start_sandbox() -> None:
     launcher()
 
 
-def _learner_folder() -> Path:
-    """The folder that `start` made, whether we are in it or beside it."""
-    from course.assignments.contents import CONTENTS
-
-    return Path() if Path(CONTENTS).is_file() else LEARNER_FOLDER
-
-
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, metavar="[DIR] [JUPYTERLAB OPTIONS]")
 @click.option("--copy-only", is_flag=True, help="Do not open JupyterLab.")
 def start(arguments: tuple[str, ...], copy_only: bool) -> None:
     """Copy the lessons to a folder and open JupyterLab there.
 
-    DIR is bayes-lessons unless you name another. Your work in it is never changed.
+    DIR is bayes-lessons at first, and is remembered. Your work in it is never changed.
     """
-    from course.study.start import copy_lessons, open_lab
+    from course.study.contents import update_contents
+    from course.study.copies import copy_lessons
+    from course.study.folder import folder_to_start, learner_folder, remember
+    from course.study.start import open_lab
 
     named = bool(arguments) and not arguments[0].startswith("-")
-    folder = Path(arguments[0]) if named else _learner_folder()
+    folder = folder_to_start(Path(arguments[0])) if named else learner_folder()
     copied = copy_lessons(folder)
+    update_contents(folder)
+    remember(folder)
     click.echo(f"The lessons are in {folder.resolve()} ({len(copied)} copied now).")
     if not copy_only:
         sys.exit(open_lab(folder, arguments[named:]))
@@ -97,14 +93,30 @@ def check(path: Path | None) -> None:
     """
     _start_sandbox()
     from course.cli.terminal import show_progress
-    from course.study.progress import check_work
+    from course.study.contents import update_contents
+    from course.study.folder import folder_around
+    from course.study.progress import check_work, find_work
 
-    folder = LEARNER_FOLDER if LEARNER_FOLDER.is_dir() else Path()
-    if path and not path.exists():
-        path = next(folder.glob(f"{glob.escape(path.name.zfill(2))}*"), path)
-    lessons = check_work(path or folder)
+    path = find_work(path)
+    lessons = check_work(path)
+    if folder := folder_around(path):
+        update_contents(folder, lessons)
     show_progress(lessons)
-    sys.exit(0 if all(lesson.complete for lesson in lessons) else 1)
+    sys.exit(0 if all(lesson.passes for lesson in lessons) else 1)
+
+
+@main.command()
+@click.argument("lesson")
+def solution(lesson: str) -> None:
+    """Put a lesson's worked copy beside your own.
+
+    It has a model answer to each exercise and to the written question. Your work is not changed.
+    """
+    from course.study.copies import copy_solution
+    from course.study.folder import learner_folder
+
+    click.echo(f"The worked copy is {copy_solution(learner_folder(), lesson)}")
+    click.echo("Open it from JupyterLab's file browser.")
 
 
 @main.command()

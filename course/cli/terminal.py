@@ -111,18 +111,17 @@ def show_due(dates: "DueDates") -> None:
 def show_progress(lessons: Sequence["Progress"]) -> None:
     overview = table("Lesson", "Points", "State")
     for progress in lessons:
-        possible = sum(cell.points for cell in progress.lesson.scored.values() if cell.is_test)
-        earned = sum(verdict.earned for verdict in progress.verdicts)
-        state = (
-            "complete" if progress.complete else "under way" if progress.verdicts else "not started"
-        )
-        overview.add_row(
-            progress.lesson.name, f"{earned:g}/{possible:g}", plain(progress.problem or state)
-        )
-        if progress.verdicts and (len(lessons) == 1 or not progress.complete):
+        state = plain(progress.problem or progress.state)
+        overview.add_row(progress.lesson.name, progress.points, state)
+        if progress.verdicts and (len(lessons) == 1 or not progress.passes):
             _show_exercises(progress)
     show(overview)
-    print(f"\n{_next_step(lessons)}")
+    unfinished = [progress for progress in lessons if progress.to_do]
+    current = next((p for p in unfinished if p.verdicts), (unfinished or lessons)[0])
+    print(f"\n{_next_step(current)}")
+    if current.verdicts:
+        number = current.lesson.name.split("-")[0]
+        print(f"For the model answers, the written one included: bayes-course solution {number}")
 
 
 def _show_exercises(progress: "Progress") -> None:
@@ -142,14 +141,12 @@ def _show_exercises(progress: "Progress") -> None:
     print()
 
 
-def _next_step(lessons: Sequence["Progress"]) -> str:
-    unfinished = [progress for progress in lessons if not progress.complete]
-    if not unfinished:
-        return "Every test passes. Written answers are not checked here."
-    progress = next((p for p in unfinished if p.verdicts), unfinished[0])
-    failed = next((verdict.exercise for verdict in progress.verdicts if not verdict.passed), None)
+def _next_step(progress: "Progress") -> str:
+    if not progress.to_do:
+        return "Every test passes. Written answers are not marked here."
     if progress.problem:
         return f"Next: mend or replace {progress.path}."
-    if failed:
-        return f"Next: work on {failed} in {progress.path}, save, and check again."
+    if progress.verdicts:
+        step = f"Next: {progress.to_do} in {progress.path}, save, and check again."
+        return f"This lesson's tests all pass. {step}" if progress.passes else step
     return f"Next: open {progress.path} and begin. If you have begun, save the notebook first."

@@ -1,6 +1,7 @@
 """Run every test, hidden ones too, on a learner's own notebooks."""
 
 import contextlib
+import glob
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from course.grading.run import Setting
 from course.grading.submission import run_submission
 from course.results import Result, Verdict
 from course.sandbox.limits import Limits, Policy
+from course.study.copies import is_worked_copy
+from course.study.folder import folder_around, folder_beside, learner_folder, remembered
 from course.submissions.files import is_notebook, list_files
 from course.submissions.finding import find_notebooks, is_copy_of
 
@@ -29,10 +32,51 @@ class Progress:
     """Empty if the lesson has not been started, or cannot be read."""
     notes: list[str] = field(default_factory=list)
     problem: str = ""
+    lacks_written_answer: bool = False
 
     @property
-    def complete(self) -> bool:
+    def passes(self) -> bool:
         return bool(self.verdicts) and all(verdict.passed for verdict in self.verdicts)
+
+    @property
+    def points(self) -> str:
+        possible = sum(cell.points for cell in self.lesson.scored.values() if cell.is_test)
+        return f"{sum(verdict.earned for verdict in self.verdicts):g}/{possible:g}"
+
+    @property
+    def state(self) -> str:
+        if self.problem:
+            return "cannot be read"
+        if self.passes:
+            return "written answer blank" if self.lacks_written_answer else "complete"
+        return "under way" if self.verdicts else "not started"
+
+    @property
+    def to_do(self) -> str:
+        """Empty once the lesson is complete."""
+        if self.problem:
+            return "mend or replace the notebook"
+        if self.passes:
+            return "answer the written question" * self.lacks_written_answer
+        failed = (verdict.exercise for verdict in self.verdicts if not verdict.passed)
+        return f"work on {next(failed)}" if self.verdicts else "begin"
+
+
+def find_work(named: Path | None) -> Path:
+    """What to check, given a path, a lesson's number or nothing."""
+    if named is None:
+        here, around = Path(), folder_around(Path())
+        if not around and (beside := folder_beside()):
+            return beside
+        return here if any(_lessons_under(here)) else around or remembered() or here
+    if named.exists():
+        return named
+    pattern = f"{glob.escape(named.name.zfill(2))}*"
+    folders = (find_work(None), learner_folder())
+    found = (path for folder in folders for path in sorted(folder.glob(pattern)))
+    return next(
+        (p for p in found if p.is_dir() or (is_notebook(p) and not is_worked_copy(p))), named
+    )
 
 
 def check_work(path: Path) -> list[Progress]:
@@ -51,9 +95,9 @@ def _lessons_under(folder: Path) -> Iterator[tuple[Assignment, list[Path]]]:
     nearby = [*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]
     notebooks = sorted(path for path in nearby if is_notebook(path) and path.is_file())
     for name in shipped().assignments():
-        if files := [
-            p for p in notebooks if name in f"{p.absolute().parent.name}/{p.name}".lower()
-        ]:
+        files = [p for p in notebooks if name in f"{p.absolute().parent.name}/{p.name}".lower()]
+        # The worked copy has the most answers, so it would be taken for the learner's own.
+        if files := [p for p in files if p.stem == name or not is_worked_copy(p)]:
             yield load_assignment(shipped(), name), files
 
 
@@ -79,7 +123,9 @@ def _check(lesson: Assignment, files: list[Path]) -> Progress:
     # A learner's own code needs no isolation, so this works on any system.
     result, setting = Result("", lesson.name), Setting(Policy(isolate=False), show_hidden=True)
     run_submission(lesson, found, _files_beside(path.absolute(), own_code), result, setting)
-    return Progress(lesson, path, result.verdicts, result.flags)
+    blanks = (step.cell for step in rebuilt.steps if step.author == "lesson")
+    unwritten = any(cell.is_answer and cell.is_marked_by_hand for cell in blanks)
+    return Progress(lesson, path, result.verdicts, result.flags, lacks_written_answer=unwritten)
 
 
 def _files_beside(notebook: Path, code: str) -> list[Path]:

@@ -1,40 +1,14 @@
-"""Set up a learner's folder and open JupyterLab in it."""
+"""Open JupyterLab in a learner's folder."""
 
 import os
-import shutil
+import shlex
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from course.assignments.cells import cells_of, read_notebook
-from course.assignments.contents import CONTENTS, contents_page
-from course.assignments.layout import shipped
-from course.assignments.questions import title_in
-from course.errors import CourseError
-from course.files import write_whole
+from course.assignments.contents import CONTENTS
 from course.programs import put_on_path
-
-
-def copy_lessons(folder: Path) -> list[str]:
-    """Copy in whatever is missing, and return the lessons that were."""
-    if folder.exists() and not folder.is_dir():
-        raise CourseError(f"{folder} is a file. Name a folder for the lessons.")
-    release = shipped().root / "release"
-    names = shipped().assignments()
-    copied = []
-    for name in names:
-        for original in sorted(path for path in (release / name).rglob("[!.]*") if path.is_file()):
-            copy = folder / original.relative_to(release)
-            if not os.path.lexists(copy) and ".ipynb_checkpoints" not in original.parts:
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(original, copy)
-                copied.append(name)
-    if not os.path.lexists(folder / CONTENTS):
-        paths = (f"{name}/{name}.ipynb" for name in names)
-        links = {path: title_in(cells_of(read_notebook(release / path))) for path in paths}
-        write_whole(folder / CONTENTS, contents_page(links, self_study=True))
-    return list(dict.fromkeys(copied))
 
 
 def open_lab(folder: Path, lab_options: Sequence[str]) -> int:
@@ -47,6 +21,7 @@ def open_lab(folder: Path, lab_options: Sequence[str]) -> int:
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
+        *_terminal_options(lab_options),
         *lab_options,
     ]
     put_on_path()  # For the kernel, and for `bayes-course check` in a terminal there
@@ -55,3 +30,13 @@ def open_lab(folder: Path, lab_options: Sequence[str]) -> int:
     if sys.platform != "win32":
         os.execv(sys.executable, command)
     return subprocess.call(command)
+
+
+def _terminal_options(lab_options: Sequence[str]) -> list[str]:
+    """With its output redirected, Jupyter opens login shells, which reset PATH and so lose this
+    command. It does not if it is told which shell to use."""
+    is_chosen = any("terminado_settings" in option for option in lab_options)
+    if sys.platform == "win32" or sys.stdout.isatty() or is_chosen:
+        return []
+    shell = shlex.quote(os.environ.get("SHELL") or "sh")
+    return [f"--ServerApp.terminado_settings=shell_command={shell}"]

@@ -1,0 +1,66 @@
+"""Copy the lessons, and on request their worked copies, to a learner's folder."""
+
+import os
+from pathlib import Path
+
+from course.assignments.cells import cells_of, read_notebook
+from course.assignments.contents import CONTENTS
+from course.assignments.layout import shipped
+from course.assignments.loading import resolve_name
+from course.assignments.navigation import with_links
+from course.assignments.questions import title_in
+from course.errors import CourseError
+from course.files import write_whole
+
+
+def copy_lessons(folder: Path) -> list[str]:
+    """Copy in whatever is missing, and return the lessons that were."""
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(f"{folder} is a file. Name a folder for the lessons.")
+    names = shipped().assignments()
+    return [name for name in names if _copy("release", name, folder, f"{name}.ipynb")]
+
+
+def copy_solution(folder: Path, lesson: str) -> Path:
+    """Put the worked copy beside the learner's own, unless it is there, and return its path."""
+    name = resolve_name(lesson.removesuffix(".ipynb"), shipped().assignments())
+    if not folder.is_dir():
+        raise CourseError("You have no lessons yet. Get them with: bayes-course start")
+    path = folder / name / f"{name}-solution.ipynb"
+    if os.path.lexists(path) and not is_worked_copy(path):
+        raise CourseError(f"{path} is a file of your own. Rename it, and run this again.")
+    _copy("solutions", name, folder, path.name)
+    return path
+
+
+def is_worked_copy(path: Path) -> bool:
+    """Only a worked copy reads its targets from a file, whatever it has been renamed to."""
+    return path.is_file() and b"course.data.worked_targets" in path.read_bytes()
+
+
+def notebook_of(name: str) -> str:
+    """A lesson's notebook, from release/ or from a learner's folder."""
+    return f"{name}/{name}.ipynb"
+
+
+def title_of(name: str) -> str:
+    return title_in(cells_of(read_notebook(shipped().root / "release" / notebook_of(name))))
+
+
+def _copy(stage: str, name: str, folder: Path, notebook_name: str) -> bool:
+    """Copy the files that are missing, and say whether any were."""
+    source, copied = shipped().folder(stage, name), False
+    for original in sorted(path for path in source.rglob("[!.]*") if path.is_file()):
+        is_lesson = original == source / f"{name}.ipynb"
+        copy = folder / name / (notebook_name if is_lesson else original.relative_to(source))
+        if not os.path.lexists(copy) and ".ipynb_checkpoints" not in original.parts:
+            content = original.read_bytes()
+            write_whole(copy, _linked(name, content) if is_lesson else content)
+            copied = True
+    return copied
+
+
+def _linked(name: str, notebook: bytes) -> bytes:
+    later = next((other for other in shipped().assignments() if other > name), None)
+    following = (title_of(later), f"../{notebook_of(later)}") if later else None
+    return with_links(notebook, f"../{CONTENTS}", following)
