@@ -11,8 +11,10 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from course.gradebook.database import sqlite_url
+from course.hooks.formgrader import compare_stamps_as_text
 from course.hooks.names import escape_names_in_formgrader
 from course.hooks.times import read_zones_rightly
+from course.hooks.upgrade import upgrade_in_any_folder
 from course.programs import put_on_path
 
 
@@ -40,7 +42,9 @@ def configure(c: Config, config_file: str) -> None:
     _take_over(converters.GenerateFeedback, "course.hooks.converters:generate_feedback")
     # nbgrader's default takes a ? or a % in the folder's name for part of an address.
     CourseDirectory._db_url_default = lambda self: sqlite_url(Path(self.root, "gradebook.db"))
+    upgrade_in_any_folder()
     read_zones_rightly()
+    compare_stamps_as_text()
     escape_names_in_formgrader()
 
 

@@ -1,6 +1,7 @@
 """Times as people and nbgrader's exchange write them. A zone is read, or else it is unknown."""
 
 import contextlib
+import itertools
 import re
 import zoneinfo
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -18,7 +19,7 @@ _HOURS_FROM_UTC = {
 }
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?")
 _ZONE_AT_THE_END = re.compile(
-    r"(?P<time>.*\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm]\b)?) ?(?P<zone>[A-Za-z+-]\S*)?"
+    r"(?P<time>.*?\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm]\b)?) ?(?P<zone>[A-Za-z+-]\S*)?"
 )
 _DAY_IS_CLEAR = re.compile(r"\d{4}-\d\d?-\d\d?\D|(?=.*\d{4})(?=.*\b\d\d?(?![\d:])).*[A-Za-z]{3}")
 
@@ -34,8 +35,9 @@ def zone_named(name: str) -> tzinfo:
     )
 
 
-def parse_time(text: str, course_zone: tzinfo | None = None) -> tuple[datetime, str]:
+def parse_time(text: str, *zones: tzinfo | None) -> tuple[datetime, str]:
     """The time, with its zone if that can be told; and the zone as it was written, if it was.
+    An abbreviation is looked for in each of `zones` first.
 
     Raises ValueError unless it names one day and a time on it.
     """
@@ -48,8 +50,8 @@ def parse_time(text: str, course_zone: tzinfo | None = None) -> tuple[datetime, 
         raise ValueError(f"{text!r} is not a date") from error
     if not 1900 < time.year < 9000:
         raise ValueError(f"{text!r} is not a date")
-    for fold in (0, 1) if course_zone and name else ():
-        if (local := time.replace(tzinfo=course_zone, fold=fold)).tzname() == name:
+    for zone, fold in itertools.product(filter(None, zones), (0, 1)):
+        if (local := time.replace(tzinfo=zone, fold=fold)).tzname() == name.upper():
             return local, name
     if name.upper() in _HOURS_FROM_UTC:
         return time.replace(tzinfo=timezone(timedelta(hours=_HOURS_FROM_UTC[name.upper()]))), name

@@ -66,7 +66,7 @@ def as_built(course: Course, name: str) -> Assignment:
     where it is all that is left of a build, the assignment is built again."""
     assignment = course.lesson(name)
     if assignment.release.parent != course.layout.built(assignment.name):
-        build(course, [assignment.name], solutions=False)
+        build(course, [assignment.name], solutions=False, in_gradebook=False)
         assignment = course.lesson(name)
     return assignment
 
@@ -191,12 +191,16 @@ def _move_in(course: Course, names: Sequence[str], staging: Path, in_gradebook: 
 
 def _bring(layout: Layout, name: str, staged: Path, incoming: Path) -> Iterator[tuple[Path, Path]]:
     """Copy an assignment's folders to the course's disk, and say where each belongs."""
+
+    def copy(stage: str, folder: Path) -> Path:
+        """Not by copytree, whose errors do not tell a full disk from any other."""
+        paths = (path for path in (staged / stage).rglob("*") if path.is_file())
+        _copy_files({str(path.relative_to(staged / stage)): path for path in paths}, folder)
+        return folder
+
     for stage in ("release", "solutions"):
         if (staged / stage).is_dir():
-            yield (
-                shutil.copytree(staged / stage, incoming / name / stage),
-                layout.folder(stage, name),
-            )
-    built = shutil.copytree(staged / "release", incoming / name / "built" / "release").parent
+            yield copy(stage, incoming / name / stage), layout.folder(stage, name)
+    built = copy("release", incoming / name / "built" / "release").parent
     shutil.copyfile(staged / RECORD, built / RECORD)
     yield built, layout.built(name)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from nbgrader.api import Gradebook
 from sqlalchemy import URL, Connection, create_engine, inspect, make_url, text
@@ -30,7 +31,20 @@ _DAMAGED = (
 
 def sqlite_url(path: Path) -> str:
     """With any `?` or `%` in the path kept as part of it."""
-    return URL.create("sqlite", database=str(path)).render_as_string()
+    if sqlite_path(plain := f"sqlite:///{path}") == path:
+        return plain
+    # SQLAlchemy 2.0 has no escape for them, but SQLite has.
+    escaped = f"file:{quote(path.as_posix())}"
+    return URL.create("sqlite", database=escaped, query={"uri": "true"}).render_as_string()
+
+
+def sqlite_path(url: str) -> Path | None:
+    """None for another kind of database."""
+    parts = make_url(url)
+    if parts.get_backend_name() != "sqlite":
+        return None
+    name = parts.database or ""
+    return Path(unquote(name.removeprefix("file:")) if "uri" in parts.query else name)
 
 
 @dataclass(frozen=True)
@@ -41,8 +55,8 @@ class Database:
     @contextlib.contextmanager
     def reading(self) -> Iterator[Connection]:
         """A gradebook that does not exist reads as one with no tables."""
-        url = make_url(self.url)
-        is_absent = url.get_backend_name() == "sqlite" and not Path(url.database or "").is_file()
+        path = sqlite_path(self.url)
+        is_absent = path is not None and not path.is_file()
         with _connected("sqlite://" if is_absent else self.url) as connection:
             yield connection
 
@@ -63,7 +77,7 @@ class Database:
 
     @contextlib.contextmanager
     def through_nbgrader(self) -> Iterator[Gradebook]:
-        with _with_advice(), Gradebook(self.url, self.course_id) as gradebook:
+        with with_advice(), Gradebook(self.url, self.course_id) as gradebook:
             yield gradebook
 
 
@@ -81,14 +95,15 @@ def transaction(connection: Connection) -> Iterator[None]:
 def _connected(url: str) -> Iterator[Connection]:
     engine = create_engine(url)
     try:
-        with _with_advice(), engine.connect() as connection:
+        with with_advice(), engine.connect() as connection:
             yield connection
     finally:
         engine.dispose()
 
 
 @contextlib.contextmanager
-def _with_advice() -> Iterator[None]:
+def with_advice() -> Iterator[None]:
+    """Turn the database's errors into ones that say what to do."""
     try:
         yield
     except DatabaseError as error:

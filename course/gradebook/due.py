@@ -84,8 +84,8 @@ def _read(when: str, zone: tzinfo | None) -> datetime:
     if time.tzinfo is None and (written or zone is None):
         what = f"{written} could be any of several zones" if written else "No time zone is known"
         raise CourseError(f"{what}. Name yours, as in: --zone America/Chicago. It is remembered.")
-    # In the hour that the clocks repeat, the later one.
-    return as_utc(time if time.tzinfo else time.replace(tzinfo=zone, fold=1))
+    # In the hour that the clocks repeat or skip, the later reading.
+    return max(as_utc(time.replace(tzinfo=time.tzinfo or zone, fold=fold)) for fold in (0, 1))
 
 
 def _as_spelt(student: str, known: list[str]) -> str:

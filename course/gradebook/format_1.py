@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from course.assignments.assignment import Assignment
-from course.gradebook.records import UNKNOWN, Entry
+from course.gradebook.records import UNKNOWN, Entry, Flags
 from course.results import Result
 
 RESULT_FILE = "result.json"
@@ -33,4 +33,4 @@ def read_entry(folder: Path, assignment: Assignment) -> Entry | None:
         question.key for question in assignment.questions if question.cell.nbgrader.get("task")
     )
     result.answers |= dict.fromkeys(tasks, UNKNOWN)
-    return Entry([result], doubts=doubts, raised=raised)
+    return Entry([result], doubts=doubts, flags=Flags(raised))

@@ -4,38 +4,28 @@ A score is given only while the gradebook's record of it fits the work, the assi
 as they are now.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
 
 from sqlalchemy import Connection
 
 from course.assignments.assignment import Assignment
-from course.assignments.questions import Question
 from course.folder import Course
-from course.gradebook import format_1, marks
+from course.gradebook import flags, format_1, marks
+from course.gradebook.attempts import Attempt, competing, counted
 from course.gradebook.dates import read_zones
-from course.gradebook.lateness import Lateness, LatePolicy, lateness_of
+from course.gradebook.lateness import Lateness, LatePolicy
 from course.gradebook.outline import matches
 from course.gradebook.records import Entry, Mark, Record, read_outline, read_records, read_roster
 from course.gradebook.students import Student
 from course.results import Result
-from course.submissions.attempts import Attempts
-from course.submissions.files import fingerprint
 from course.submissions.receipts import Receipt
 from course.workers import core_count
 
 NOT_SUBMITTED, NOT_GRADED, OUT_OF_DATE = "not submitted", "not graded", "out of date"
 TO_MARK = "to mark"
-
-
-@dataclass(frozen=True)
-class Attempt:
-    folder: Path
-    fingerprint: str
-    lateness: Lateness
 
 
 @dataclass
@@ -150,39 +140,19 @@ class Assessor:
             rows = list(pool.map(grade, ids) if len(ids) > 200 else map(grade, ids))
         return Grades(self.assignment, rows, self.outline.due)
 
-    def counted(
-        self, record: Record, attempts: Sequence[Attempt], results: Sequence[Result]
-    ) -> int:
-        """Which attempt counts: the latest, unless its penalty makes it worth less."""
-        if len(attempts) < 2 or results[1].not_graded:
-            return 0
-        late, on_time = (self._worth(record, *pair) for pair in zip(attempts, results, strict=True))
-        return int(late < on_time - 1e-9)
-
     def _entry_in_format_1(self, student: str) -> Entry | None:
         folder = self.course.folder("autograded", student, self.assignment.name)
         return format_1.read_entry(folder, self.assignment)
 
     def _attempts(self, record: Record) -> list[Attempt]:
-        due = record.due(self.outline.due)
-        is_extended = due != self.outline.due
-
-        def lateness(folder: Path) -> Lateness:
-            return lateness_of(folder, due, is_extended, self.zones)
-
         latest = self.course.folder("submitted", record.student, self.assignment.name)
-        found = [(latest, lateness(latest))]
-        if self.policy.penalty(record.student, self.assignment.points, found[0][1]):
-            earlier = [(folder, lateness(folder)) for folder in Attempts(latest).earlier_folders()]
-            on_time = [pair for pair in earlier if not pair[1].is_late]
-            found += sorted(on_time, key=lambda pair: _order(pair[1]))[-1:]
-        return [Attempt(f, fingerprint(self.assignment.digest, f), late) for f, late in found]
+        return competing(self.assignment, self.policy, self.zones, self.outline.due, record, latest)
 
     def _assess(self, grade: Grade, is_described: bool) -> None:
         record, entry = grade.record, grade.record.entry
         remedy = f"run bayes-course grade {self.assignment.name}"
         if not grade.attempts:
-            if record.marks:
+            if record.marks or (entry and not entry.result.not_graded):
                 grade.status = OUT_OF_DATE
                 grade.why_none = f"the work that was graded is no longer in submitted/; {remedy}"
             return
@@ -196,7 +166,9 @@ class Assessor:
             grade.status = NOT_GRADED if is_unread else OUT_OF_DATE
             changed = f"the work, the lesson or a due date has changed; {remedy}"
             grade.why_none = entry.result.not_graded if is_unread else changed
-        elif self.counted(record, grade.attempts, results) != entry.counted:
+        elif (
+            counted(self.assignment, self.policy, record, grade.attempts, results) != entry.counted
+        ):
             grade.status, grade.why_none = OUT_OF_DATE, f"another attempt now counts; {remedy}"
         elif entry.result.not_graded:
             grade.status, grade.why_none, grade.result = (
@@ -212,19 +184,24 @@ class Assessor:
     def _agrees(self, record: Record, result: Result) -> bool:
         """Do nbgrader's rows, which Formgrader shows, hold this result?"""
         held = {key: mark.auto for key, mark in record.marks.items()}
-        is_whole = self.assignment.scored.keys() <= held.keys() and record.submission is not None
+        is_whole = (
+            set(self.outline.keys.values()) <= held.keys()
+            and self.outline.notebooks.keys() <= record.notebooks.keys()
+        )
         return is_whole and all(held.get(v.test) == v.earned for v in result.verdicts)
 
     def _score(self, grade: Grade, entry: Entry) -> None:
         record, result = grade.record, entry.result
         grade.result, grade.lateness = result, grade.attempts[entry.counted].lateness
-        auto = auto_scores(self.assignment, result)
+        auto = marks.auto_scores(self.assignment, result)
         grade.marks = {key: replace(mark, auto=auto.get(key)) for key, mark in record.marks.items()}
         for question in (question for question in self.assignment.questions if question.scored):
             scores = [grade.marks[key].score for key in question.scored]
             grade.points[question.key] = None if None in scores else sum(filter(None, scores))
         so_far = {key: mark.score or 0.0 for key, mark in grade.marks.items()}
-        grade.penalties = self._penalties(record.student, so_far, grade.lateness)
+        grade.penalties = self.policy.penalties(
+            self.assignment, record.student, so_far, grade.lateness
+        )
         grade.score = max(sum(so_far.values()) - sum(grade.penalties.values()), 0.0)
 
         if grade.unmarked:
@@ -234,69 +211,25 @@ class Assessor:
                 if grade.marks[k].score is None
             }
             best = so_far | waiting
-            penalties = self._penalties(record.student, best, grade.lateness)
+            penalties = self.policy.penalties(self.assignment, record.student, best, grade.lateness)
             grade.may_rise = sum(best.values()) - sum(penalties.values()) > grade.score + 1e-9
 
-        grade.doubts = [*result.flags, *marks.open_doubts(record).values()]
-        grade.doubts += marks.waiting_to_be_replaced(self.assignment, record)
-        grade.doubts += filter(None, [grade.lateness.doubt])
-        as_if_new = replace(grade.lateness, receipt=None)
-        if grade.lateness.is_exempt and self.policy.penalty(record.student, grade.score, as_if_new):
-            grade.doubts.append("the LMS calls it late; collect it again to apply the late policy")
-        if entry.counted:
-            kept = grade.attempts[1].folder.relative_to(grade.attempts[0].folder.parent).as_posix()
-            grade.doubts.append(
-                f"the latest attempt is late and worth less, so the one on time counts ({kept})"
-            )
-        is_raised = any(notebook.flagged for notebook in record.notebooks.values())
-        grade.flags = [doubt for doubt in grade.doubts if is_raised or doubt not in entry.raised]
-        if is_raised and not entry.raised:
-            grade.flags.append("you flagged it in Formgrader")
+        grade.doubts = self._doubts(grade, entry)
+        grade.flags = flags.unsettled(record, grade.doubts)
         status = "flagged" if grade.flags else "repaired" if result.repairs else "graded"
         grade.status = TO_MARK if grade.unmarked else status
 
-    def _worth(self, record: Record, attempt: Attempt, result: Result) -> float:
-        """After its penalty. An answer that no one has marked yet is taken to be right."""
-        if result.not_graded:
-            return -1.0
-        auto, answers = (
-            auto_scores(self.assignment, result),
-            marks.answers_under(self.assignment, result),
-        )
-        scores = {}
-        for key, cell in self.assignment.scored.items():
-            is_shown = record.entry is not None and record.entry.answer_under(key) == answers[key]
-            mark = replace(record.marks.get(key, Mark()) if is_shown else Mark(), auto=auto[key])
-            if row := marks.fitting(self.assignment, record.set_aside, key, answers[key]):
-                mark, _ = marks.brought_back(self.assignment, key, row, mark)
-            scores[key] = cell.points if mark.score is None else mark.score
-        return sum(scores.values()) - sum(
-            self._penalties(record.student, scores, attempt.lateness).values()
-        )
-
-    def _penalties(
-        self, student: str, scores: dict[str, float], lateness: Lateness
-    ) -> dict[str, float]:
-        """nbgrader takes one off each notebook."""
-        return {
-            notebook.name: self.policy.penalty(
-                student, _total(notebook.questions, scores), lateness
+    def _doubts(self, grade: Grade, entry: Entry) -> list[str]:
+        record, lateness = grade.record, grade.lateness
+        doubts = [*entry.result.flags, *marks.open_doubts(record).values()]
+        doubts += marks.waiting_to_be_replaced(self.assignment, record)
+        doubts += filter(None, [lateness.doubt])
+        as_if_new = replace(lateness, receipt=None)
+        if lateness.is_exempt and self.policy.penalty(record.student, grade.score or 0, as_if_new):
+            doubts.append("the LMS calls it late; collect it again to apply the late policy")
+        if entry.counted:
+            kept = grade.attempts[1].folder.relative_to(grade.attempts[0].folder.parent).as_posix()
+            doubts.append(
+                f"the latest attempt is late and worth less, so the one on time counts ({kept})"
             )
-            for notebook in self.assignment.notebooks
-        }
-
-
-def auto_scores(assignment: Assignment, result: Result) -> dict[str, float | None]:
-    """By key. A blank earns nothing, and any other answer that is marked by hand waits."""
-    if result.not_graded:
-        return dict.fromkeys(assignment.scored)
-    waiting = {key: None if key in result.answers else 0.0 for key in assignment.scored}
-    return waiting | {verdict.test: verdict.earned for verdict in result.verdicts}
-
-
-def _total(questions: Iterable[Question], scores: dict[str, float]) -> float:
-    return sum(scores[key] for question in questions for key in question.scored)
-
-
-def _order(lateness: Lateness) -> tuple[datetime, int]:
-    return lateness.time or datetime.min, (lateness.receipt and lateness.receipt.order) or 0
+        return doubts

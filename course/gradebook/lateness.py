@@ -1,6 +1,7 @@
 """Whether an attempt is late, and what that costs. Nothing is assumed against the student."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
+from course.assignments.assignment import Assignment
 from course.submissions.files import exchange_file
 from course.submissions.receipts import Receipt, load_receipt
 from course.times import as_utc, parse_time
@@ -37,18 +39,24 @@ class Zones:
     course: tzinfo | None
     """The one that `due` remembers, or else the exchange's."""
     lms: tzinfo | None
-    """That of the times in a download."""
+    """That of the times in a download or from the exchange."""
 
 
-def lateness_of(folder: Path, due: datetime | None, is_extended: bool, zones: Zones) -> Lateness:
+def lateness_of(
+    folder: Path, class_due: datetime | None, due: datetime | None, zones: Zones
+) -> Lateness:
+    """`due` is the student's own, with any extension."""
     receipt, stamp = load_receipt(folder), exchange_file(folder, "timestamp.txt")
-    marked_late = bool(receipt and receipt.late)
-    time, doubt = None, ""
+    marked_late, is_extended = bool(receipt and receipt.late), due != class_due
+    if class_due is None and not marked_late:
+        due = None  # An extension must not make late what would otherwise be on time.
+    time, doubt, remedy = None, "", "write the zone, such as -0600, after it in its timestamp.txt"
     try:
         if stamp is not None:
-            time, _ = parse_time(stamp.decode("utf-8-sig"), zones.course)
+            time, _ = parse_time(stamp.decode("utf-8-sig"), zones.lms, zones.course)
             if receipt and receipt.local_time == str(time.replace(tzinfo=None)):
                 time = time.replace(tzinfo=zones.lms)
+                remedy = "name the zone with `bayes-course due --zone`"
     except ValueError:
         doubt = "timestamp.txt cannot be read, so lateness is unknown"
     if time is None or due is None:
@@ -64,10 +72,7 @@ def lateness_of(folder: Path, due: datetime | None, is_extended: bool, zones: Zo
     earliest, latest = (utc, utc) if time.tzinfo else (utc - _AHEAD, utc + _BEHIND)
     is_late = earliest > due or (latest > due and marked_late and not is_extended)
     if latest > due and not is_late:
-        doubt = (
-            f"it is stamped {time} in an unknown zone, so it is not counted as late; "
-            "name the zone with `bayes-course due --zone`, or in its timestamp.txt"
-        )
+        doubt = f"it is stamped {time} in an unknown zone, so it is not counted as late; {remedy}"
     return Lateness(utc, is_late, max(earliest - due, timedelta(0)), doubt, receipt)
 
 
@@ -78,6 +83,16 @@ class LatePolicy:
         self._plugins = AssignLatePenalties(config=config)
         self._plugins.init_plugin()
         self._plugins.plugin_inst.log = logging.Logger("late policy", logging.WARNING)
+
+    def penalties(
+        self, assignment: Assignment, student: str, scores: Mapping[str, float], lateness: Lateness
+    ) -> dict[str, float]:
+        """By notebook, as nbgrader takes one off each. `scores` are by key."""
+        totals = {
+            notebook.name: sum(scores[key] for each in notebook.questions for key in each.scored)
+            for notebook in assignment.notebooks
+        }
+        return {name: self.penalty(student, total, lateness) for name, total in totals.items()}
 
     def penalty(self, student: str, score: float, lateness: Lateness) -> float:
         """For one notebook. Work that is late by an unknown time counts as a second late."""

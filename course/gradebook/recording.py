@@ -6,18 +6,20 @@ and add up every score each time they load a row.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
 from nbgrader.api import new_uuid
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from course.assignments.assignment import Assignment
-from course.gradebook import marks
+from course.gradebook import flags, marks
 from course.gradebook import tables as t
+from course.gradebook.attempts import Attempt, counted
 from course.gradebook.database import Database, transaction
-from course.gradebook.grades import Assessor, Attempt, Grade, auto_scores
+from course.gradebook.grades import Assessor, Grade
 from course.gradebook.outline import COMMENTED, SCORED, update_outline
-from course.gradebook.records import UNKNOWN, Entry, Mark, Record, read_outline, read_records
+from course.gradebook.records import Entry, Flags, Mark, Outline, Record, read_outline, read_records
 from course.results import Result
 
 
@@ -46,16 +48,17 @@ def record_results(
     connection = assessor.connection
     record = assessor.records([student]).get(student) or Record(student)
     before = record.entry
-    entry = Entry(results, assessor.counted(record, attempts, results))
-    entry.raised = before.raised if before else []
+    place = counted(assessor.assignment, assessor.policy, record, attempts, results)
+    entry = Entry(results, place, flags=flags.flags_now(record))
     if entry.result.not_graded:
         # The marks stay as they are, until there is work to compare their answers with.
-        entry.result.answers = before.result.answers if before else {}
-        if before is None and record.marks:
-            entry.result.answers = dict.fromkeys(record.marks, UNKNOWN)
+        given_for = {key: marks.given_for(record, key) for key in record.marks}
+        entry.result.answers = {key: answer for key, answer in given_for.items() if answer}
         entry.doubts, kept = before.doubts if before else {}, record.marks
     else:
         kept = _marks_that_apply(assessor, record, entry)
+        if before and not set(entry.result.answers.values()) <= set(before.result.answers.values()):
+            entry.flags = Flags(is_ours=entry.flags.is_ours)  # What was settled was other work.
     _save_entry(connection, assessor.assignment.name, student, entry)
     if record.submission or not entry.result.not_graded:  # A new row would show as a score of 0.
         _write_rows(assessor, record, entry, kept)
@@ -67,9 +70,10 @@ def withdraw(assessor: Assessor, record: Record) -> None:
     connection, outline = assessor.connection, assessor.outline
     marks.set_aside(connection, outline, record, record.marks)
     whose = {"assignment": outline.name, "student": record.student}
-    if (due := record.due(outline.due)) != outline.due:
+    if record.is_own_due_replaced or not record.own_due:
         connection.execute(delete(t.DUE_DATES).filter_by(**whose))
-        connection.execute(insert(t.DUE_DATES), {**whose, "due": due})
+        if extension := record.submission and record.submission.extension:
+            connection.execute(insert(t.DUE_DATES), {**whose, "extension": extension})
     ids = [notebook.id for notebook in record.notebooks.values()]
     for table in (t.GRADES, t.COMMENTS):
         connection.execute(delete(table).where(table.c.notebook_id.in_(ids)))
@@ -87,43 +91,38 @@ def show_in_formgrader(assessor: Assessor, grades: Iterable[Grade]) -> None:
         record, entry = grade.record, grade.record.entry
         if not record.submission or not entry:
             continue
-        due = record.due(outline.due)
-        extension = (
-            (due - outline.due or None) if due and outline.due else record.submission.extension
-        )
-        _change(
-            connection,
-            t.SUBMISSIONS,
-            record.submission,
-            timestamp=grade.lateness.time,
-            extension=extension,
-        )
-        if record.own_due and record.own_due.extension == record.submission.extension != extension:
-            whose = {"assignment": outline.name, "student": record.student}
-            connection.execute(update(t.DUE_DATES).filter_by(**whose).values(extension=extension))
+        _show_extension(connection, outline, record, record.submission)
         if grade.result is None:
             continue
-        doubts = [grade.why_none] if grade.why_none else grade.doubts
-        is_flagged = bool(grade.flags or grade.why_none)
+        _change(connection, t.SUBMISSIONS, record.submission, timestamp=grade.lateness.time)
+        now = flags.flags_for(record, [grade.why_none] if grade.why_none else grade.doubts)
         for name, row in record.notebooks.items():
-            flagged = is_flagged if doubts or entry.raised else row.flagged
             penalty = grade.penalties.get(name) or None
-            _change(
-                connection,
-                t.SUBMITTED_NOTEBOOKS,
-                row,
-                late_submission_penalty=penalty,
-                flagged=flagged,
-            )
-        if doubts != entry.raised:
-            _save_entry(connection, outline.name, record.student, replace(entry, raised=doubts))
+            values = {"late_submission_penalty": penalty, "flagged": row.id in now.is_ours}
+            _change(connection, t.SUBMITTED_NOTEBOOKS, row, **values)
+        if now != entry.flags:
+            _save_entry(connection, outline.name, record.student, replace(entry, flags=now))
+
+
+def _show_extension(
+    connection: Connection, outline: Outline, record: Record, submission: Row[Any]
+) -> None:
+    whose = {"assignment": outline.name, "student": record.student}
+    if record.is_own_due_replaced:
+        connection.execute(delete(t.DUE_DATES).filter_by(**whose))
+    elif record.own_due and outline.due:
+        extension = max(record.own_due.due - outline.due, timedelta(0)) or None
+        if extension != submission.extension:
+            _change(connection, t.SUBMISSIONS, submission, extension=extension)
+            connection.execute(update(t.DUE_DATES).filter_by(**whose).values(extension=extension))
 
 
 def _marks_that_apply(assessor: Assessor, record: Record, entry: Entry) -> dict[str, Mark]:
     """Set aside those that were given for other answers, and bring back any given for these."""
     connection, assignment, before = assessor.connection, assessor.assignment, record.entry
     answers = marks.answers_under(assignment, entry.result)
-    is_same_work = before is not None and before.result.fingerprint == entry.result.fingerprint
+    was_graded_as = before.result.fingerprint if before and not before.result.not_graded else None
+    is_same_work = was_graded_as == entry.result.fingerprint
     changed = [
         key
         for key, mark in record.marks.items()
@@ -167,7 +166,7 @@ def _write_rows(assessor: Assessor, record: Record, entry: Entry, kept: dict[str
             row = {"id": notebooks[id], "assignment_id": submission, "notebook_id": id}
             connection.execute(insert(t.SUBMITTED_NOTEBOOKS), row)
 
-    auto = auto_scores(assessor.assignment, result)
+    auto = marks.auto_scores(assessor.assignment, result)
     grades, comments = [], []
     for id, cell in outline.cells.items():
         key = outline.keys[id]

@@ -4,7 +4,7 @@ nbgrader's own objects add up every score, with a subquery each, whenever they l
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -41,6 +41,16 @@ class Mark:
         return self.by_hand is not None or bool(self.extra_credit or (self.comment or "").strip())
 
 
+@dataclass(frozen=True)
+class Flags:
+    raised: list[str] = field(default_factory=list)
+    """The reasons for which Formgrader's flag is up."""
+    settled: list[str] = field(default_factory=list)
+    """Those for which the instructor has lowered it."""
+    is_ours: dict[str, bool] = field(default_factory=dict)
+    """For each of nbgrader's notebook rows whose flag is up, by id: did we raise it?"""
+
+
 @dataclass
 class Entry:
     """What grading left on one student: our own row beside nbgrader's."""
@@ -50,8 +60,7 @@ class Entry:
     counted: int = 0
     doubts: dict[str, tuple[float | None, str]] = field(default_factory=dict)
     """By key: a mark that should be looked at again, and why."""
-    raised: list[str] = field(default_factory=list)
-    """The flags for which Formgrader's own was raised. Lowering that one settles them."""
+    flags: Flags = field(default_factory=Flags)
 
     @property
     def result(self) -> Result:
@@ -63,13 +72,14 @@ class Entry:
         return self.result.answers.get(owner, "")
 
     def as_fields(self) -> dict[str, Any]:
-        return {**vars(self), "format": FORMAT, "results": [r.as_fields() for r in self.results]}
+        results = [result.as_fields() for result in self.results]
+        return {**vars(self), "format": FORMAT, "results": results, "flags": asdict(self.flags)}
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Entry":
         results = [Result.from_fields(result) for result in fields["results"]]
         doubts = {key: (mark, why) for key, (mark, why) in fields["doubts"].items()}
-        return cls(results, fields["counted"], doubts, fields["raised"])
+        return cls(results, fields["counted"], doubts, Flags(**fields["flags"]))
 
 
 @dataclass
@@ -86,12 +96,20 @@ class Record:
     """nbgrader's row for each, by name."""
     own_due: Row[Any] | None = None
 
+    @property
+    def is_own_due_replaced(self) -> bool:
+        """Has an extension been given or taken away through nbgrader since `due` gave one?"""
+        if not self.own_due or not self.submission:
+            return False
+        return self.own_due.due is None or self.submission.extension != self.own_due.extension
+
     def due(self, for_class: datetime | None) -> datetime | None:
         """With any extension, whether `due` or nbgrader gave it."""
-        extension = self.submission.extension if self.submission else None
-        if self.own_due and (not self.submission or extension == self.own_due.extension):
+        if self.own_due and self.own_due.due and not self.is_own_due_replaced:
             own: datetime = self.own_due.due
             return max(own, for_class or own)
+        holder = self.submission or self.own_due
+        extension = holder.extension if holder else None
         return for_class and for_class + (extension or timedelta(0))
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from nbgrader.api import Gradebook
 from sqlalchemy import bindparam, insert, select, update
 
-from course.gradebook.tables import STUDENTS
+from course.gradebook.tables import ASSIGNMENTS, STUDENTS, SUBMISSIONS
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,12 @@ class Student:
 
 def read_students(gradebook: Gradebook) -> dict[str, Student]:
     return {row.id: Student(**row._mapping) for row in gradebook.db.execute(select(STUDENTS))}
+
+
+def students_with_rows(gradebook: Gradebook, assignment: str) -> list[str]:
+    """Those for whom nbgrader holds a submission."""
+    query = select(SUBMISSIONS.c.student_id).join(ASSIGNMENTS)
+    return list(gradebook.db.scalars(query.where(ASSIGNMENTS.c.name == assignment)))
 
 
 def save_students(gradebook: Gradebook, students: Iterable[Student]) -> None:

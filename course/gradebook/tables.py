@@ -43,6 +43,8 @@ SET_ASIDE = Table(
     Column("key", Text, nullable=False),
     Column("answer", Text, nullable=False),
     Column("kind", String(16), nullable=False),
+    # The keys of the cells that stood beside it. None of those can be its new name.
+    Column("beside", JSON, nullable=False),
     Column("points", Float),
     Column("by_hand", Float),
     Column("extra_credit", Float),
@@ -53,7 +55,8 @@ DUE_DATES = Table(
     OURS,
     Column("assignment", String(128), primary_key=True),
     Column("student", String(128), primary_key=True),
-    Column("due", DateTime, nullable=False),
+    # None for an extension that nbgrader gave, which waits here while the work is withdrawn.
+    Column("due", DateTime),
     # What nbgrader's own column was last given. If it differs, someone has changed it since.
     Column("extension", Interval),
 )

@@ -20,6 +20,7 @@ from course.gradebook.database import transaction
 from course.gradebook.format_1 import RESULT_FILE
 from course.gradebook.grades import Assessor, Grade
 from course.gradebook.outline import matches
+from course.gradebook.records import read_outline, read_records
 from course.grading.marked_copy import is_copy_for, note_flags
 from course.grading.run import prepare_for
 from course.grading.submission import Graded, grade_submission
@@ -58,7 +59,7 @@ def grade_class(
         assignment = course.lesson(lesson_name)
         name, submitted = assignment.name, course.students("submitted", assignment.name)
         summary = Summary(misplaced=_misplaced(course, name))
-        if not submitted and not course.students("autograded", name):
+        if not submitted and not _was_graded(course, name):
             hint = f" Move {summary.misplaced[0]} there." if summary.misplaced else ""
             raise CourseError(f"There is nothing to grade in submitted/<student>/{name}/.{hint}")
         policy = _policy(course, isolate)
@@ -91,8 +92,7 @@ def grade_class(
             with transaction(connection):
                 after = assessor.grades(chosen).rows if due else before
                 recording.show_in_formgrader(assessor, after)
-        fresh = {grade.student.id for grade in due}
-        summary.results += [_published(course, grade, grade.student.id in fresh) for grade in after]
+        summary.results += [_published(course, grade) for grade in after]
     summary.results.sort(key=lambda result: result.student)
     return summary
 
@@ -104,6 +104,12 @@ def grader_digest(policy: Policy) -> str:
     files = sorted(path for name in _SCORING_CODE for path in (package / name).glob("*.py"))
     code = b"".join(path.read_bytes() for path in [*files, package / "values.py"])
     return hashlib.sha256(code + repr((policy.limits, policy.isolate)).encode()).hexdigest()
+
+
+def _was_graded(course: Course, lesson: str) -> bool:
+    with course.database.reading() as connection:
+        records = read_records(connection, read_outline(connection, lesson))
+    return any(record.marks or record.entry for record in records.values())
 
 
 def _misplaced(course: Course, lesson: str) -> list[str]:
@@ -189,29 +195,37 @@ def _grade_attempts(
 
 
 def _store(assessor: Assessor, grade: Grade, attempts: list[Graded]) -> None:
-    """The gradebook first. If the run is cut short, the next finds the copies missing."""
+    """Wherever this is cut short, no copy or page is left that shows other work than the gradebook
+    has scored, so no one marks it. The next run finds the copies missing."""
     student, assignment = grade.student.id, assessor.assignment
     folder = assessor.course.folder("autograded", student, assignment.name)
     with transaction(assessor.connection):
         results = [result for result, _ in attempts]
         entry = recording.record_results(assessor, student, grade.attempts, results)
+        for path in folder.glob("*.ipynb"):
+            path.unlink()
+        if grade.result is None or grade.result.verdicts != entry.result.verdicts:
+            _clear(assessor.course.folder("feedback", student, assignment.name))
     _clear(folder)
-    _write_result(folder, entry.result)
-    if grade.result is None or grade.result.verdicts != entry.result.verdicts:
-        _clear(assessor.course.folder("feedback", student, assignment.name))
-    for name, text in attempts[entry.counted][1].items():
-        write_whole(folder / f"{name}.ipynb", text)
     for name in EXCHANGE_FILES:
         if content := exchange_file(grade.attempts[0].folder, name):
             write_whole(folder / name, content)
     for name, path in assignment.files.items():  # Formgrader shows the pictures in the questions.
         if path.suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".svg"):
             write_whole(folder / name, path.read_bytes())
+    for name, text in attempts[entry.counted][1].items():
+        write_whole(folder / f"{name}.ipynb", text)
+    _write_result(folder, entry.result, is_fresh=True)
 
 
-def _write_result(folder: Path, result: Result) -> None:
-    """For people and programs to read. Nothing here reads it back."""
-    write_whole(folder / RESULT_FILE, json.dumps(result.as_fields()))
+def _write_result(folder: Path, result: Result, is_fresh: bool = False) -> None:
+    """For people and programs to read. It is written last, so it says if the flags are noted."""
+    path, content = folder / RESULT_FILE, json.dumps(result.as_fields()).encode()
+    if not path.is_file() or path.read_bytes() != content:
+        path.unlink(missing_ok=True)
+        for copy in folder.glob("*.ipynb") if result.flags or not is_fresh else ():
+            note_flags(copy, result.flags)
+        write_whole(path, content)
 
 
 def _clear(folder: Path) -> None:
@@ -223,16 +237,11 @@ def _clear(folder: Path) -> None:
         folder.rmdir()
 
 
-def _published(course: Course, grade: Grade, is_fresh: bool) -> Result:
+def _published(course: Course, grade: Grade) -> Result:
     """Its result as it is printed, with every flag. Bring autograded/ into line with that."""
     entry = grade.record.entry
     assert entry
     # Without a result, the work changed while it was being graded.
     result = replace(entry.result, flags=grade.flags, not_graded=grade.why_none)
-    folder = course.folder("autograded", result.student, result.lesson)
-    has_news = bool(grade.doubts) if is_fresh else grade.doubts != entry.raised
-    if has_news or not (folder / RESULT_FILE).is_file():
-        _write_result(folder, result)
-        for path in folder.glob("*.ipynb"):
-            note_flags(path, grade.flags)
+    _write_result(course.folder("autograded", result.student, result.lesson), result)
     return replace(result, verdicts=[replace(verdict, picture=None) for verdict in result.verdicts])

@@ -2,6 +2,7 @@
 
 import contextlib
 import glob
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,9 +13,16 @@ from nbgrader.utils import notebook_hash
 
 from course.errors import CourseError
 from course.files import write_whole
+from course.gradebook.database import with_advice
+from course.gradebook.dates import read_zones
+from course.gradebook.records import read_outline
 from course.hooks.converters import course_of
+from course.hooks.times import parse_utc, reading_in
 from course.submissions.attempts import Attempts
-from course.submissions.files import exchange_file, list_files
+from course.submissions.files import EXCHANGE_FILES, exchange_file, list_files
+
+# In a name in inbound/, a + starts the next part, or else a zone such as +04.
+_STAMP = re.compile(r"(?:[^+]|(?<= )\+)*")
 
 
 class ReleaseAssignment(default.ExchangeReleaseAssignment):
@@ -38,6 +46,22 @@ class ReleaseAssignment(default.ExchangeReleaseAssignment):
 
 
 class Collect(default.ExchangeCollect):
+    def start(self) -> None:
+        course = course_of(self)
+        with _failing(self):
+            with course.database.reading() as connection:
+                outline = read_outline(connection, self.coursedir.assignment_id)
+                zones = read_zones(connection, outline, course.config)
+            with reading_in(zones.lms, zones.course), with_advice():
+                super().start()
+
+    def _path_to_record(self, path: str) -> dict[str, Any]:
+        name = Path(path).name
+        student, _, rest = name.rpartition(f"+{self.coursedir.assignment_id}+")
+        if not student or not (stamp := _STAMP.match(rest)):
+            return dict(super()._path_to_record(path))
+        return {"username": student, "filename": name, "timestamp": parse_utc(stamp[0])}
+
     def copy_files(self) -> None:
         """nbgrader would delete the attempt before, and pass over any that it never collected."""
         course, name = course_of(self), self.coursedir.assignment_id
@@ -62,20 +86,26 @@ class Collect(default.ExchangeCollect):
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         """nbgrader would copy what a link points at, such as the master, as the student's work."""
-        Path(dest).mkdir(parents=True)
         try:
             files, links = list_files(Path(src))
             if sum(path.stat().st_size for path in files) > 1000 * self.coursedir.max_dir_size:
                 raise CourseError("it is larger than c.CourseDirectory.max_dir_size")
         except (CourseError, OSError) as error:
             self.log.error("Did not collect %s: %s", src, error)
-            return
+            # With its stamp, it is not taken for new each time.
+            files = [Path(src, name) for name in EXCHANGE_FILES if exchange_file(Path(src), name)]
+            links = []
         for link in links:
             self.log.warning("Did not collect %s: it is a link or a device", link)
+        # Half a copy, if it had its stamp, would pass for the whole from then on.
+        partial = Path(dest).with_name(f".{Path(dest).name}.partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        partial.mkdir(parents=True)
         for path in files:
-            copy = Path(dest, path.relative_to(src))
+            copy = partial / path.relative_to(src)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy, follow_symlinks=False)
+        partial.rename(dest)
 
     def _replaces(self, folder: Path, record: dict[str, Any]) -> bool:
         if not folder.is_dir():
@@ -104,11 +134,10 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
         course, wanted = course_of(self), self.coursedir
         with _failing(self):
             name = course.resolve(wanted.assignment_id)
-            students = set(course.students("feedback", name)) & set(
-                course.students("submitted", name)
-            )
-            students -= set(wanted.student_id_exclude.split(","))
-            students &= students if wanted.student_id in ("", "*") else {wanted.student_id}
+            asked = set(course.students("submitted", name))
+            asked -= set(wanted.student_id_exclude.split(","))
+            asked &= asked if wanted.student_id in ("", "*") else {wanted.student_id}
+            students = asked & set(course.students("feedback", name))
             if not students:
                 raise CourseError(
                     f"There is no feedback to release. Run: bayes-course feedback {name}"
@@ -127,6 +156,8 @@ class ReleaseFeedback(default.ExchangeReleaseFeedback):
                 write_whole(released, page.read_bytes())
                 shutil.copymode(page, released)
             self.log.info("Released feedback for %s on %s", student, name)
+        if others := ", ".join(sorted(asked - students)):
+            self.log.warning("No page yet for %s. Run: bayes-course feedback %s", others, name)
         for warning in feedback.warnings:
             self.log.warning("%s", warning)
 

@@ -37,15 +37,15 @@ def write_feedback(
         submitters = {grade.student.id: grade for grade in grades.rows if grade.attempts}
         for student in set(course.students("feedback", name)) - submitters.keys():
             _remove_pages(course.folder("feedback", student, name))
-        if not any(grade.record.entry for grade in grades.rows) and not course.students(
-            "feedback", name
-        ):
+        report = course.root / "reports" / f"{name}.html"
+        is_graded = any(grade.record.entry for grade in grades.rows)
+        if not is_graded and not course.students("feedback", name):
+            report.unlink(missing_ok=True)  # It would be of work that has gone.
             raise CourseError(f"Nothing has been graded for {name}. Run: bayes-course grade {name}")
         if unknown := sorted(set(students or ()) - submitters.keys()):
             raise CourseError(f"{unknown[0]} has not handed in {name}.")
         chosen = [submitters[id] for id in (submitters if students is None else students)]
         pages = {grade.student.id: _write_page(course, lesson, grade) for grade in chosen}
-        report = course.root / "reports" / f"{name}.html"
         write_whole(report, report_page(course, lesson, grades.rows))
     return Feedback(report, pages, _warnings(chosen, name))
 
@@ -74,6 +74,8 @@ def _write_page(course: Course, lesson: Assignment, grade: Grade) -> Path:
     folder = course.folder("feedback", grade.student.id, lesson.name)
     # nbgrader looks for a page for each notebook. Each holds the whole assignment.
     pages = [folder / f"{notebook.name}.html" for notebook in lesson.notebooks]
+    for page in set(folder.glob("*.html")) - set(pages):  # Of a notebook that has gone
+        page.unlink()
     for page in pages:
         write_whole(page, html)
         # The exchange copies this mode, and the student must be able to read the copy.
