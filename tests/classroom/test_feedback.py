@@ -190,8 +190,8 @@ def test_nbgrader_writes_the_same_pages_and_releases_them(graded, tmp_path):
     )
     assert done.returncode == 0, done.stderr
     released = {path.stem: path.read_bytes() for path in exchange.glob("*/feedback/*.html")}
-    renamed = graded.folder("feedback", "partial", COINS) / f"{COINS}.html"
-    assert sorted(released.values()) == sorted([*ours.values(), ours[renamed]])
+    # Two students handed in a notebook under another name, and can fetch by that too.
+    assert set(released.values()) == set(ours.values()) and len(released) == len(ours) + 2
     assert b"for unscaled" in released[notebook_hash(secret="0123abcd", notebook_id=COINS)]
 
 
