@@ -72,7 +72,7 @@ def test_a_full_disk_gets_advice_and_loses_nothing(course, monkeypatch, step):
 
     def refusing(write, place):
         def call(*paths, **options):
-            if Path(paths[place]).is_relative_to(course.root):
+            if Path(paths[place]).resolve().is_relative_to(course.root):
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             return write(*paths, **options)
 
