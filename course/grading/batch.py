@@ -5,6 +5,7 @@ import functools
 import hashlib
 import itertools
 import json
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field, replace
@@ -170,7 +171,7 @@ def _graded(
 ) -> Iterator[tuple[Grade, list[Graded]]]:
     """Results as they come. Only a few are asked for at a time, so memory does not grow."""
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment.name, [])
-    waiting = iter(due)
+    waiting, packed = iter(due), pickle.dumps(assignment)
     running: dict[Future[list[Graded]], Grade] = {}
     while True:
         for grade in itertools.islice(waiting, in_flight - len(running)):
@@ -181,7 +182,7 @@ def _graded(
                 )
                 for a in grade.attempts
             ]
-            running[executor.submit(_grade_attempts, assignment, policy, editable, tasks)] = grade
+            running[executor.submit(_grade_attempts, packed, policy, editable, tasks)] = grade
         if not running:
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -189,9 +190,16 @@ def _graded(
 
 
 def _grade_attempts(
-    assignment: Assignment, policy: Policy, editable: list[str], tasks: list[tuple[Result, Path]]
+    packed: bytes, policy: Policy, editable: list[str], tasks: list[tuple[Result, Path]]
 ) -> list[Graded]:
-    return [grade_submission(assignment, policy, editable, *task) for task in tasks]
+    return [grade_submission(_unpacked(packed), policy, editable, *task) for task in tasks]
+
+
+@functools.lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Assignment:
+    """Every task brings the same assignment, and a worker need read it only once."""
+    assignment: Assignment = pickle.loads(packed)
+    return assignment
 
 
 def _store(assessor: Assessor, grade: Grade, attempts: list[Graded]) -> None:

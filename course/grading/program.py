@@ -18,7 +18,7 @@ from course.grading.dependencies import Dependencies, Needs, Placed, hidden_line
 _TRUSTED_IMPORTS = ("course.checks", "course.checks.check", "course.checks.Key")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trusted:
     """A statement for the grader's process."""
 

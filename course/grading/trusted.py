@@ -67,6 +67,7 @@ class Checks:
         """Gets every visible check, whether or not an earlier one has failed."""
         self.stops: list[tuple[str, str]] = []
         self._reach: dict[str, Container[str]] = {}
+        self._made: set[Trusted] = set()
         self._visible: dict[str, CheckFailed | None] = {}
 
     def run(self, tests: Container[str]) -> dict[str, Outcome]:
@@ -115,9 +116,14 @@ class Checks:
             is_withheld = statement.is_hidden and not with_hidden
             if statement.is_only_a_check and (is_withheld or not (self._is_on or self.on_visible)):
                 continue
+            if with_hidden and statement in self._made:
+                continue
             if statement.from_student and is_withheld:
                 continue
+            made = len(self._visible)
             outcome = self._execute(statement)
+            if statement.is_only_a_check and len(self._visible) > made:
+                self._made.add(statement)
             if outcome and outcome.detail and not statement.test:
                 unprepared = unprepared or f"; above it, {outcome.detail.partition(': ')[2]}"
             elif outcome and outcome.detail:

@@ -18,6 +18,7 @@ import platformdirs
 from course.errors import SandboxError
 from course.sandbox import readable
 from course.sandbox.scratch import remove_tree
+from course.sandbox.streams import streams_of
 
 CAN_FORK = sys.platform == "linux"
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT", "WINDIR")
@@ -88,7 +89,7 @@ class Launcher:
             if pid := int.from_bytes(lifeline.recv(4)):
                 if len(cores := os.sched_getaffinity(0)) == 1:
                     os.sched_setaffinity(pid, cores)
-                return Guest(pid, ours.makefile("rb"), ours.makefile("wb"), end, ours)
+                return Guest(pid, *streams_of(ours), end, ours)
         end()
         raise SandboxError(_STOPPED)
 

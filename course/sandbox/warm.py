@@ -19,6 +19,7 @@ from course.sandbox import comforts  # noqa: E402
 from course.sandbox.guest import serve  # noqa: E402
 from course.sandbox.scratch import remove_tree  # noqa: E402
 from course.sandbox.shell import Shell, make_shell  # noqa: E402
+from course.sandbox.streams import streams_of  # noqa: E402
 
 _LONGEST_SOURCE = 10_000
 
@@ -99,7 +100,7 @@ def _fork(shell: Shell, connection: int, others: list[int]) -> int:
         confine.die_with_parent()
         confine.adopt_orphans()
         own = socket.socket(fileno=connection)
-        serve(shell, own.makefile("rb"), own.makefile("wb"), own)
+        serve(shell, *streams_of(own), own)
     finally:
         os._exit(0)
 

@@ -21,7 +21,9 @@ from course.values import as_numbers, unit_of
 _MAX_TEXT, _MAX_ARRAYS = 32_000_000, 128_000_000
 _LENGTHS = struct.Struct("!II")  # Of the JSON, and of the arrays' bytes that follow it
 _NATIVE = {type(None), bool, int, float, str}
-_FLOAT = np.dtype(float)
+_FLOAT, _DOUBLE = np.dtype(float), struct.Struct("d")
+_SHORT = ("call", "return")
+_SHORT_KINDS: dict[int, Any] = dict(zip(b"fina", (float, int, np.float64, np.asarray), strict=True))
 _COLLECTIONS = {"tuple": tuple, "set": set, "dict": dict}
 _GENERATORS = {kind: getattr(np.random, kind) for kind in ("PCG64", "MT19937", "Philox", "SFC64")}
 
@@ -97,7 +99,8 @@ class Peer:
 
     def send(self, operation: str, body: Any) -> None:
         arrays = bytearray()
-        text = json.dumps([operation, self._encode(body, arrays)]).encode()
+        text = _in_short(operation, body, arrays)
+        text = text or json.dumps([operation, self._encode(body, arrays)]).encode()
         if len(text) > _MAX_TEXT or len(arrays) > _MAX_ARRAYS:
             raise ValueError("the value is too large to check")
         self.waiting = True
@@ -115,9 +118,11 @@ class Peer:
             text_size, arrays_size = _LENGTHS.unpack(self.reader.read(_LENGTHS.size))
             if text_size > _MAX_TEXT or arrays_size > _MAX_ARRAYS:
                 raise ValueError("message too long")
-            text = self.reader.read(text_size).decode()
-            self._arrays = io.BytesIO(self.reader.read(arrays_size))
-            operation, body = self._decoder.raw_decode(text)[0]
+            text, arrays = self.reader.read(text_size), self.reader.read(arrays_size)
+            if text[0] < len(_SHORT):
+                return _from_short(text, arrays)
+            self._arrays = io.BytesIO(arrays)
+            operation, body = self._decoder.decode(text.decode())
             if operation == "raise":
                 body = StudentError(**{key: str(text)[:1000] for key, text in body.items()})
             return str(operation), body
@@ -145,16 +150,6 @@ class Peer:
         kind = type(value)
         if kind in _NATIVE:
             return value
-        # These are common enough in a loop of callbacks to deserve a short way.
-        if kind is np.float64:
-            return {"float64": float(value)}
-        if kind is list:
-            return [self._encode(item, arrays) for item in value]
-        if kind is tuple:
-            return {"tuple": [self._encode(item, arrays) for item in value]}
-        if kind is np.ndarray and value.dtype is _FLOAT and value.ndim == 1:
-            arrays += value.tobytes()
-            return {"floats": len(value)}
         if self.is_grader and not _is_plain(value):
             with contextlib.suppress(Exception):  # Such as a generator, which then is opaque
                 content = cloudpickle.dumps(value.function if kind is Copied else value)
@@ -189,10 +184,6 @@ class Peer:
         ((tag, body),) = tagged.items()
         if tag in _COLLECTIONS:
             return _COLLECTIONS[tag](body)
-        if tag == "float64":
-            return np.float64(float(body))
-        if tag == "floats":
-            return np.frombuffer(self._arrays.read(8 * body)).copy()
         if tag in ("array", "scalar"):
             dtype, shape = np.dtype(str(body[0])), [int(length) for length in body[1]]
             if dtype.kind not in "biufc":
@@ -214,6 +205,37 @@ class Peer:
         if tag == "function":
             return self._stand_in(int(body[0]), str(body[1]))
         return Opaque(str(body))
+
+
+def _in_short(operation: str, body: Any, arrays: bytearray) -> bytes:
+    """A loop of callbacks passes floats and rows of floats, which need no JSON. The text is the
+    operation's place in `_SHORT`, and then a letter for each value. Empty if it does not apply."""
+    if operation not in _SHORT:
+        return b""
+    letters, parts = bytearray([_SHORT.index(operation)]), []
+    for value in body if operation == "call" else [body]:
+        kind = type(value)
+        if kind is float or kind is np.float64 or (kind is int and abs(value) < 2**53):
+            letters += b"f" if kind is float else b"i" if kind is int else b"n"
+            parts.append(_DOUBLE.pack(value))
+        elif kind is np.ndarray and value.dtype is _FLOAT and value.ndim == 1:
+            letters += b"a"
+            parts += [_DOUBLE.pack(len(value)), value.tobytes()]
+        else:
+            return b""
+    arrays += b"".join(parts)
+    return bytes(letters)
+
+
+def _from_short(text: bytes, arrays: bytes) -> tuple[str, Any]:
+    values, at = [], 0
+    for letter in text[1:]:
+        (value,), at = _DOUBLE.unpack_from(arrays, at), at + 8
+        if letter == ord("a"):
+            value = np.frombuffer(arrays, _FLOAT, max(int(value), 0), at).copy()
+            at += value.nbytes
+        values.append(_SHORT_KINDS[letter](value))
+    return _SHORT[text[0]], values if _SHORT[text[0]] == "call" else values[0]
 
 
 def _is_plain(value: Any) -> bool:
