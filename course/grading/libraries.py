@@ -35,6 +35,7 @@ def draw(figure):
     return print_figure(figure)
 get_ipython().display_formatter.formatters["image/png"].for_type(matplotlib.figure.Figure, draw)
 """
+_SHORTCUTS = "from course.sandbox import shortcuts\nshortcuts.install()"
 # The first figure and the first formula in a process cost several times as much as later ones.
 _FIRST_FIGURE = r"""
 import matplotlib.pyplot as plt
@@ -43,7 +44,7 @@ plt.figure(layout="constrained"); plt.plot([0, 1], label=r"$\mu = 1$"); plt.lege
 
 
 def to_preload(
-    lessons: Iterable[str], students: Iterable[str] = (), draws: bool = True
+    lessons: Iterable[str], students: Iterable[str] = (), for_students: bool = True
 ) -> list[str]:
     """Code that imports what the lesson's and the student's cells will."""
     lessons, students = list(lessons), list(students)
@@ -51,10 +52,11 @@ def to_preload(
     own = (module for source in students for module in code.imported_modules(source))
     modules.update(filter(_SAFE_FOR_STUDENTS.fullmatch, own))
     text = "\n".join(lessons + students)
-    inline = [_INLINE] if draws and any(word in text for word in _DRAWS) else []
+    inline = [_INLINE] if for_students and any(word in text for word in _DRAWS) else []
     figure = [_FIRST_FIGURE] if inline and "plt." in text else []
+    quick = [_SHORTCUTS] if for_students and "scipy.stats" in modules else []
     # For `from a import b`, b may be no module. The error costs nothing.
-    return [*inline, *(f"import {module}" for module in sorted(modules)), *figure]
+    return [*inline, *(f"import {module}" for module in sorted(modules)), *figure, *quick]
 
 
 def _is_safe(module: str) -> bool:

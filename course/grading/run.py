@@ -77,7 +77,7 @@ def run_notebook(notebook: Notebook, rebuilt: Rebuilt, setting: Setting) -> Run:
 def prepare_for(notebook: Notebook) -> None:
     """Start now the imports that every submission will need, on both sides."""
     _preload(notebook)
-    for source in to_preload([program_of(notebook).trusted_source], draws=False):
+    for source in to_preload([program_of(notebook).trusted_source], for_students=False):
         with contextlib.suppress(ImportError):
             exec(source, {})
 

@@ -1,0 +1,20 @@
+"""The quick way to a density gives just what SciPy's own does."""
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from course.sandbox.shortcuts import quick_pdf
+
+SIMPLE = [d for d in vars(stats).values() if isinstance(d, stats.rv_continuous) and not d.numargs]
+NUMBER = st.floats(-9, 9) | st.floats() | st.integers(-9, 9) | st.floats(-9, 9).map(np.float64)
+
+
+@settings(max_examples=500)
+@given(st.just(stats.norm) | st.sampled_from(SIMPLE), NUMBER, st.lists(NUMBER, max_size=2))
+def test_the_same_value_and_type(distribution, x, parameters):
+    with np.errstate(all="ignore"):
+        usual = stats.rv_continuous.pdf(distribution, x, *parameters)
+        quick = quick_pdf(stats.rv_continuous.pdf)(distribution, x, *parameters)
+    assert repr(quick) == repr(usual)
