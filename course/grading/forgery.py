@@ -144,7 +144,7 @@ def _replaced(source: str) -> frozenset[str]:
             and not isinstance(node.ctx, ast.Load)
             or isinstance(node, ast.Attribute)
             and node.attr in _MUTATORS
-            and code.root_name(node) != "np"
+            and code.root_name(node) not in ("np", "list", "dict", "set")
         ):
             names.add(getattr(node.value, "id", ""))
         elif isinstance(node, ast.Global):

@@ -46,7 +46,7 @@ def serve(
 
     def begin(scratch: str, limits: dict[str, Any], rules: list[list[str]], prelude: str) -> bool:
         """Returns whether `hand_over` has anything to send."""
-        del peer.operations["begin"]
+        del peer.operations["begin"], peer.operations["preload"]
         gc.enable()
         _move_in(scratch)
         _seed()
@@ -70,7 +70,7 @@ def serve(
 
     operations: dict[str, Callable[..., Any]] = {
         operation.__name__: operation
-        for operation in (begin, hand_over, shell.run, fetch, call_by_name, lend)
+        for operation in (shell.preload, begin, hand_over, shell.run, fetch, call_by_name, lend)
     }
     peer = Peer(
         reader,
@@ -88,14 +88,20 @@ def serve(
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
-    """An integral asks a lent function for the same numbers many times, and each call is a trip."""
+    """An integral asks a lent function for the same numbers many times, and each call is a trip.
+    One that gives two values for its first numbers draws at random, and is always asked."""
     remembered = functools.lru_cache(maxsize=100_000, typed=True)(function)
+    is_steady: bool | None = None
 
     @functools.wraps(function)
     def lent(*args: Any, **kwargs: Any) -> Any:
-        if kwargs or not all(isinstance(arg, float | int) for arg in args):
+        nonlocal is_steady
+        are_numbers = args and not kwargs and all(isinstance(arg, float | int) for arg in args)
+        if is_steady is False or not are_numbers:
             return function(*args, **kwargs)
         value = remembered(*args)
+        if is_steady is None:  # Two random counts agree too often to tell.
+            is_steady = isinstance(value, float) and value == function(*args)
         return value if isinstance(value, float) else copy.deepcopy(value)
 
     return lent

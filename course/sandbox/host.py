@@ -186,6 +186,8 @@ class Sandbox:
         rules = readable.rules(self.policy) if self.policy.isolate else ()
         listener = None
         try:
+            for source in launcher.left_to_load:
+                peer.request("preload", source)
             if peer.request("begin", str(folder), asdict(limits), rules, self.prelude):
                 assert guest.connection
                 peer.send("hand_over", ())

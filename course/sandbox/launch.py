@@ -42,7 +42,7 @@ class Launcher:
         self.home = Path(tempfile.mkdtemp(prefix="bayes-course-")).resolve()
         self.warm: subprocess.Popen[bytes] | None = None
         self._owner = os.getpid()
-        self._preloaded: set[str] = set()
+        self._preloaded: list[str] = []
         if CAN_FORK:
             self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -58,10 +58,16 @@ class Launcher:
     def preload(self, sources: Iterable[str]) -> None:
         """Run these, unconfined, before any later guest is forked. It only saves time."""
         for source in sources:
-            if self.warm and source not in self._preloaded:
-                self._preloaded.add(source)
-                with contextlib.suppress(OSError):
-                    self.control.send(source.encode())
+            if source not in self._preloaded:
+                self._preloaded.append(source)
+                if self.warm:
+                    with contextlib.suppress(OSError):
+                        self.control.send(source.encode())
+
+    @property
+    def left_to_load(self) -> list[str]:
+        """For a guest that was not forked to run itself, before its clock starts."""
+        return [] if self.warm else list(self._preloaded)
 
     def start(self) -> Guest:
         return self._fork() if self.warm else self._spawn()

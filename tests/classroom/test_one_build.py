@@ -35,6 +35,7 @@ def spoil(course, name=HW):
 
 def test_generate_makes_what_build_makes(tmp_path_factory, tmp_path):
     by_build = tiny.tiny_course(tmp_path_factory, tmp_path / "by build")
+    assert run("bayes-course", "build", cwd=by_build.root).returncode == 0
     for way in ("button", "command"):
         course = tiny.tiny_course(tmp_path_factory, tmp_path / way)
         for name in ("release", "solutions", ".built"):

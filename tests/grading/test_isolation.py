@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import psutil
 import pytest
 from helpers import COINS, ROOT, grade_all, run, snapshot, submit
@@ -272,3 +273,11 @@ def test_lent_answer_cannot_be_kept_for_a_later_test():
         student.allow(5)
         with pytest.raises(StudentError):
             student.fetch("kept")()
+
+
+def test_lent_answer_that_draws_at_random_draws_afresh():
+    rng = np.random.default_rng(0)
+    with contextlib.closing(Sandbox(Policy(), {})) as student:
+        student.run("def draws():\n    return [earlier(3.0) for _ in range(5)]")
+        with student.lending({"earlier": lambda mean: rng.normal(mean)}):
+            assert len(set(student.fetch("draws")())) == 5
