@@ -171,7 +171,14 @@ def test_odd_student_ids(course):
 
 def start_grading(course):
     command = [BIN / "bayes-course", "grade", COINS, "--jobs", "2"]
-    return psutil.Popen(command, cwd=course.root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return psutil.Popen(
+        command,
+        cwd=course.root,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
