@@ -19,7 +19,8 @@ PLAIN = st.recursive(
     | arrays.arrays(
         st.sampled_from(["f8", "f4", "i8", "?", "c16"]), arrays.array_shapes(min_dims=0, min_side=0)
     )
-    | arrays.from_dtype(np.dtype("f8")),
+    | arrays.from_dtype(np.dtype("f8"))
+    | st.lists(st.floats().map(np.float64)),
     lambda inner: (
         st.lists(inner)
         | st.tuples(inner, inner)

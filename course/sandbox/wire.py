@@ -156,6 +156,8 @@ class Peer:
                 arrays += content
                 return {"pickle": len(content)}
         if isinstance(value, list):
+            if set(map(type, value)) == {np.float64}:  # As a loop over an array makes
+                return {"items": self._encode(np.array(value), arrays)}
             return [self._encode(item, arrays) for item in value]
         for name, collection in _COLLECTIONS.items():
             if isinstance(value, collection):
@@ -191,6 +193,8 @@ class Peer:
             content = self._arrays.read(math.prod(shape) * dtype.itemsize)
             array = np.frombuffer(content, dtype).reshape(shape).copy()
             return array if tag == "array" else array[()]
+        if tag == "items":
+            return list(body.ravel())
         if tag == "generator":
             bits = _GENERATORS[body["bit_generator"]](0)
             bits.state = body

@@ -63,7 +63,7 @@ def test_links_labels_and_an_explorer_on_the_next_day(page, tmp_path, monkeypatc
         expect(output).not_to_contain_text("Traceback")
 
         panel.get_by_role("link", name="Contents").click()
-        expect(page.get_by_role("columnheader", name="To do")).to_be_visible()
+        expect(page.locator("th", has_text="To do")).to_be_visible()
         page.get_by_role("link", name="Flux, background and nuisance").click()
         panel.get_by_role("link", name="Faint sources").click()
         expect(page.locator("h1", has_text="Faint sources")).to_be_visible(**PATIENCE)

@@ -145,7 +145,7 @@ def test_the_pages_run_nothing_fetch_nothing_and_fit_a_phone(course, page):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", complaints.append)
+    page.on("pageerror", lambda error: complaints.append(error))
     page.set_viewport_size({"width": 360, "height": 700})
     paths = [written.report, written.pages["broken"], written.pages[TAG]]
     for path in paths:
