@@ -58,13 +58,15 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         progress.MofNCompleteColumn(),
         progress.TimeRemainingColumn(),
     ]
-    with progress.Progress(
+    bar = progress.Progress(
         *columns,
         console=screen,
         transient=True,
         auto_refresh=False,  # Its thread would stop the workers being forked.
         disable=not screen.is_terminal,
-    ) as bar:
+    )
+    # Older versions of rich end even a disabled bar with an empty line.
+    with bar if screen.is_terminal else contextlib.nullcontext():
         task = bar.add_task(label, total=None)
 
         def advance(done: int, total: int) -> None:

@@ -110,8 +110,8 @@ def test_trapz(course):
     [
         (using("g[np.argmax(np.asfarray(d))]"), ["numpy.asfarray", "install a numpy"]),
         (
-            using("g[np.argmax(simps(d))]", "from scipy.integrate import simps"),
-            ["scipy.integrate.simps"],
+            using("g[np.argmax(binom_test(d))]", "from scipy.stats import binom_test"),
+            ["scipy.stats.binom_test"],
         ),
         (using("g[np.argmax(list(bar(d)))]", "from no_tqdm import bar"), ["pip install no_tqdm"]),
         (using("g[__import__('mine').top(d)]"), ["mine.py", "not handed in"]),
